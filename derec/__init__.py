@@ -1,0 +1,1 @@
+"""The compiler: from an XML schema to a standalone extractor package."""

@@ -1,0 +1,1 @@
+"""One module for each `derec` command. Each defines a function named `command`."""

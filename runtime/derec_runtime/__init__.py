@@ -1,0 +1,1 @@
+"""What every extractor shares. The compiler copies these modules into each package."""
