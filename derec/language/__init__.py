@@ -1,0 +1,30 @@
+"""The schema language: from XML to findings and, where there are no errors, to the IR."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from derec_runtime.errors import Error
+from derec_runtime.terminal import say
+
+from ..findings import render
+from .analysis import analyse
+
+if TYPE_CHECKING:
+    from .. import ir
+
+__all__ = ["load_schema"]
+
+
+def load_schema(path: Path, warn: bool = False) -> ir.Schema:
+    """The checked schema, or an Error that shows every error in it. `warn` prints warnings."""
+    from .lowering import lower  # pydantic takes longer to import than linting takes
+
+    findings, declarations = analyse(path)
+    warnings = [finding for finding in findings if finding.rule.severity == "warning"]
+    if warn and warnings:
+        say(render(warnings) + "\n")
+    if declarations is None:
+        raise Error(render([one for one in findings if one.rule.severity == "error"]))
+    return lower(declarations)

@@ -1,0 +1,28 @@
+"""The passes over a schema, in their order."""
+
+from pathlib import Path
+
+from ..findings import Finding
+from . import anchors, grammar, naming, reachability, references, suppression, syntax
+from .declarations import Declarations, declare
+from .report import Refusal, Report
+
+
+def analyse(path: Path, content: bytes | None = None) -> tuple[list[Finding], Declarations | None]:
+    """Every finding, and the declarations if none is an error. `content` stands in for the file."""
+    if content is None:
+        with path.open("rb") as file:
+            content = file.read(syntax.MAX_BYTES + 1)
+    report = Report(path)
+    try:
+        root, comments = syntax.parse(content, report)
+        suppression.check(comments, report)
+        grammar.check(root, report)
+        declared = declare(root, report)
+    except Refusal:
+        return report.sorted(), None
+    references.resolve(declared, report)
+    anchors.find(declared, report)
+    naming.check(declared, report)
+    reachability.check(declared, report)
+    return report.sorted(), None if report.has_errors else declared

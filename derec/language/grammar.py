@@ -1,0 +1,152 @@
+"""Check which elements and XML attributes stand where, and settle the two spellings into one."""
+
+from dataclasses import dataclass, replace
+
+from ..findings import Rule, quote
+from .examples import example, frame
+from .report import Refusal, Report
+from .syntax import Element
+
+UNKNOWN_ELEMENT = Rule(
+    "D104",
+    "unknown-element",
+    "error",
+    "The language has no such element, or not in this place. What the element holds is not "
+    "checked, unless it is plain which element was meant.",
+    bad=example(spans=('<spam name="Person"/>',)),
+    fix=("spam", "span"),
+)
+UNKNOWN_ATTRIBUTE = Rule(
+    "D105",
+    "unknown-attribute",
+    "error",
+    "The element takes no such XML attribute. A misspelt one would otherwise leave its default in "
+    "force unnoticed.",
+    bad=example(spans=('<span name="Person" predicted="false"/>',)),
+    fix=("predicted", "predict"),
+)
+MISSING_ATTRIBUTE = Rule(
+    "D106",
+    "missing-attribute",
+    "error",
+    "The element lacks an XML attribute that it needs. Whatever is declared needs a `name`, a "
+    "slot needs `types`, and a union needs `includes`.",
+    bad=example(frame('<slot name="host" cardinality="1"/>')),
+    fix=('"host"', '"host" types="Person"'),
+)
+STATED_TWICE = Rule(
+    "D107",
+    "stated-twice",
+    "error",
+    "One thing is stated twice. `ver` is another spelling of `version` and `auth` of `author`, "
+    "and an element has at most one description.",
+    bad=example().replace('"Example"', '"Example" ver="1.0" version="2.0"'),
+    fix=(' ver="1.0"', ""),
+)
+STRAY_TEXT = Rule(
+    "D108",
+    "stray-text",
+    "error",
+    "There is text outside a description. It is often what is left of a damaged tag.",
+    bad=example(spans=('<span name="Person">A human being.</span>',)),
+    fix=("A human being.", "<description>A human being.</description>"),
+)
+
+
+@dataclass(frozen=True)
+class Form:
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    children: tuple[str, ...] = ()
+
+
+ROOT = "deREschema"
+FORMS = {
+    ROOT: Form(
+        ("name",),
+        ("version", "author", "language", "ver", "auth"),
+        ("description", "spantypes", "spans", "uniontype", "frames"),
+    ),
+    "spantypes": Form(children=("span",)),
+    "spans": Form(children=("span",)),
+    "span": Form(
+        ("name",), ("predict", "anchors", "gazetteer", "python-name"), ("description", "attribute")
+    ),
+    "uniontype": Form(("name", "includes"), (), ("description",)),
+    "frames": Form(children=("frame",)),
+    "frame": Form(
+        ("name",), ("symmetric", "window", "python-name"), ("description", "slot", "attribute")
+    ),
+    "slot": Form(
+        ("name", "types"),
+        ("cardinality", "mincardinality", "maxcardinality", "python-name"),
+        ("description",),
+    ),
+    "attribute": Form(("name",), ("values", "python-name"), ("description",)),
+    "description": Form(),
+}
+RESPELT = {"ver": "version", "auth": "author"}
+
+
+def check(root: Element, report: Report) -> None:
+    """Where a misspelling is plain, the tree is mended, so that one fault gives one finding."""
+    if root.tag.text != ROOT:
+        message = f"the root element is <{root.tag.text}>, but a schema's is <{ROOT}>"
+        report.add(UNKNOWN_ELEMENT, root.tag, message, f'start with <{ROOT} name="...">')
+        if not report.nearest(root.tag.text, [ROOT]):
+            raise Refusal
+        root.tag = replace(root.tag, text=ROOT)
+    check_element(root, report)
+
+
+def check_element(element: Element, report: Report) -> None:
+    tag = element.tag.text
+    check_settings(element, report)
+    if tag != "description" and element.text.strip():
+        message = f"<{tag}> holds the text {quote(element.text.strip())}"
+        report.add(STRAY_TEXT, element.tag, message, "put it in a <description> or a comment")
+    element.children = [child for child in element.children if belongs(child, tag, report)]
+    for extra in element.all("description")[1:]:
+        report.add(STATED_TWICE, extra.tag, f"<{tag}> has a second description", "join the two")
+    for child in element.children:
+        check_element(child, report)
+
+
+def belongs(child: Element, parent: str, report: Report) -> bool:
+    tag, allowed = child.tag.text, FORMS[parent].children
+    if tag in allowed:
+        return True
+    meant = None
+    if homes := [f"<{name}>" for name, form in FORMS.items() if tag in form.children]:
+        help = f"move it into {' or '.join(homes)}"
+    elif meant := report.nearest(tag, allowed):
+        help = f'did you mean "{meant}"?'
+    else:
+        help = f"<{parent}> holds {', '.join(f'<{name}>' for name in allowed) or 'only text'}"
+    report.add(UNKNOWN_ELEMENT, child.tag, f"<{parent}> cannot hold {child.tag}", help)
+    if meant:
+        child.tag = replace(child.tag, text=meant)
+    return meant is not None
+
+
+def check_settings(element: Element, report: Report) -> None:
+    tag, settings = element.tag.text, element.settings
+    form = FORMS[tag]
+    allowed = form.required + form.optional
+    for key in [key for key in settings if key not in allowed]:
+        setting = settings.pop(key)
+        meant = report.nearest(key, allowed)
+        help = f"<{tag}> takes {', '.join(allowed) or 'no attributes'}"
+        if meant:
+            help = f'did you mean "{meant}"?'
+            settings.setdefault(meant, setting)
+        report.add(UNKNOWN_ATTRIBUTE, setting.key, f"<{tag}> has no attribute {setting.key}", help)
+    for old, new in RESPELT.items():
+        if old in settings and settings.setdefault(new, settings[old]) is not settings[old]:
+            message = f'"{old}" and "{new}" are the same attribute'
+            report.add(STATED_TWICE, settings[old].key, message, f'keep only "{new}"')
+    for key in form.required:
+        if key not in settings:
+            report.add(
+                MISSING_ATTRIBUTE, element.tag, f'<{tag}> has no "{key}"', f'add {key}="..."'
+            )

@@ -1,0 +1,35 @@
+"""Check the comments that turn warnings off."""
+
+from ..findings import Rule, quote
+from .examples import example
+from .report import Report, Word
+from .syntax import ignored_rules
+
+BAD_SUPPRESSION = Rule(
+    "D110",
+    "bad-suppression",
+    "warning",
+    "A comment addressed to derec turns nothing off. `<!-- derec: ignore NAME, NAME (reason) -->` "
+    "takes the names or codes of warnings. Errors cannot be turned off.",
+    bad="<!-- derec: ignore unused-types -->\n" + example(),
+    fix=("unused-types", "unused-type"),
+)
+
+
+def check(comments: list[Word], report: Report) -> None:
+    from .rules import RULES  # which lists this module's rule too
+
+    known = {key: rule for rule in RULES for key in (rule.code, rule.name)}
+    warnings = [key for key, rule in known.items() if rule.severity == "warning"]
+    for comment in comments:
+        names = ignored_rules(comment.text)
+        if not names:
+            help = "write <!-- derec: ignore NAME -->"
+            report.add(BAD_SUPPRESSION, comment, "this comment names no warning to ignore", help)
+        for name in names:
+            if name not in known:
+                help = report.guess(name, warnings) or "`derec explain` lists the rules"
+                report.add(BAD_SUPPRESSION, comment, f"there is no rule {quote(name)}", help)
+            elif name not in warnings:
+                message = f"{name} is an error, and only warnings can be ignored"
+                report.add(BAD_SUPPRESSION, comment, message, "remove it from the comment")
