@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 MAX_CHARACTERS = 10_000_000
 MAX_DEPTH = 50
+LEFTOVERS = "stray lines of text in annotation files"
 
 
 @dataclass(eq=False, slots=True)
@@ -22,6 +24,11 @@ class Span:
     fragments: tuple[tuple[int, int], ...] = ()
     """The parts of a discontinuous span; empty for a contiguous one."""
     attributes: dict[str, str | bool] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> tuple[tuple[int, int], ...]:
+        """The fragments, or the one stretch of a contiguous span."""
+        return self.fragments or ((self.start, self.end),)
 
     def __str__(self) -> str:
         return f'{self.type} "{self.text}"'
@@ -45,9 +52,69 @@ class Frame:
         return self.trigger or next(iter(self.slots.values()))[0]
 
     def __str__(self) -> str:
-        parts = [f'"{self.trigger.text}"'] if self.trigger else []
-        parts += [f"{slot}={one}" for slot, fillers in self.slots.items() for one in fillers]
-        return f"{self.type}({', '.join(parts)})"
+        return spell_out(self, set())
+
+
+def spell_out(item: Span | Frame, seen: set[int]) -> str:
+    """A frame is written in full only once, so cycles end."""
+    if isinstance(item, Span):
+        return str(item)
+    parts = [f'"{item.trigger.text}"'] if item.trigger else []
+    if id(item) in seen:
+        parts.append("...")
+    else:
+        seen.add(id(item))
+        for slot, fillers in item.slots.items():
+            parts += [f"{slot}={spell_out(filler, seen)}" for filler in fillers]
+    return f"{item.type}({', '.join(parts)})"
+
+
+@dataclass(eq=False, slots=True)
+class Note:
+    target: Span | Frame
+    text: str
+    type: str = "AnnotatorNotes"
+    id: str = ""
+
+
+@dataclass(eq=False, slots=True)
+class Normalisation:
+    """A pointer to an entry of some database, such as `Wikidata:Q42`."""
+
+    target: Span | Frame
+    reference: str
+    text: str = ""
+    type: str = "Reference"
+    id: str = ""
+
+
+@dataclass(eq=False, slots=True)
+class Group:
+    """A symmetric, transitive relation other than Equiv between spans: any other BRAT * line."""
+
+    type: str
+    members: tuple[Span | Frame, ...]
+
+
+class Place(NamedTuple):
+    path: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.path if self.line is None else f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a document was read."""
+
+    place: Place
+    places: Mapping[str, Place] = field(default_factory=dict)
+    """By id, where the format gives an annotation a line of its own."""
+    a1: frozenset[str] | None = None
+    """The ids that stood in the .a1 file; None unless the document came as .a1 and .a2."""
+    leftovers: tuple[Place, ...] = ()
+    """Lines of an annotation file that were passed over, because they only repeat the text."""
 
 
 @dataclass(eq=False, slots=True)
@@ -62,3 +129,65 @@ class Document:
     """The user's own data, passed through untouched."""
     annotated: bool = True
     """False for bare text: there was no annotation file, and no list of spans, even empty."""
+    notes: list[Note] = field(default_factory=list)
+    normalisations: list[Normalisation] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    given_only: bool = False
+    """True for input that nobody has annotated further: an .a1 file with no .a2."""
+    undeclared: tuple[Span, ...] = ()
+    """The spans that conforming to a schema took out. Approximate matching stops at them."""
+    origin: Origin | None = None
+
+    def place(self, item: Span | Frame | None = None) -> Place:
+        """Where the document, or one of its annotations, was read."""
+        if self.origin is None:
+            return Place(f'document "{self.id}"')
+        return self.origin.places.get(item.id if item else "", self.origin.place)
+
+    def with_annotations(self, spans: Iterable[Span], frames: Iterable[Frame]) -> Document:
+        """The same text, annotated anew. What was attached to a span that stays, stays too."""
+        new = Document(self.text, self.id, list(spans), list(frames), meta=self.meta)
+        by_id = {span.id: span for span in new.spans if span.id}
+        stays: dict[Span | Frame, Span] = {
+            old: span
+            for old in self.spans
+            if (span := by_id.get(old.id)) and (span.type, span.parts) == (old.type, old.parts)
+        }
+
+        def staying(members: Iterable[Span | Frame]) -> tuple[Span, ...]:
+            return tuple(stays[member] for member in members if member in stays)
+
+        new.equivs = [left for members in self.equivs if len(left := staying(members)) > 1]
+        new.groups = [
+            Group(group.type, left)
+            for group in self.groups
+            if len(left := staying(group.members)) > 1
+        ]
+        new.notes = [
+            replace(one, target=stays[one.target]) for one in self.notes if one.target in stays
+        ]
+        new.normalisations = [
+            replace(one, target=stays[one.target])
+            for one in self.normalisations
+            if one.target in stays
+        ]
+        new.origin = self.origin
+        if self.origin and self.origin.a1:
+            # A new span or frame may reuse the id of one that left the .a1.
+            gone = {old.id for old in self.spans if old not in stays}
+            gone.update(old.id for old in self.frames)
+            new.origin = replace(self.origin, a1=self.origin.a1 - gone)
+        return new
+
+    def to_dict(self) -> dict[str, Any]:
+        """The versioned JSON form."""
+        from .records import as_dict, flatten
+
+        return as_dict(flatten(self))
+
+    @staticmethod
+    def from_dict(data: Mapping[str, Any]) -> Document:
+        from .assemble import assemble
+        from .records import as_record
+
+        return assemble(as_record(data))
