@@ -11,6 +11,8 @@ from typing import Any, Literal
 from urllib.parse import quote_from_bytes
 
 EXCERPT_WIDTH = 160
+# In a SARIF message, braces mark a placeholder and brackets a link.
+SARIF_ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
 
 
 class Format(StrEnum):
@@ -202,6 +204,6 @@ def as_sarif_result(finding: Finding) -> dict[str, Any]:
     return {
         "ruleId": finding.rule.code,
         "level": finding.rule.severity,
-        "message": {"text": with_help(finding)},
+        "message": {"text": with_help(finding).translate(SARIF_ESCAPES)},
         "locations": [{"physicalLocation": location}],
     }

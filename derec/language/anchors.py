@@ -14,8 +14,11 @@ MISSING_ANCHOR = Rule(
     "error",
     "A frame has no anchor. Every frame is tied to the text by the span type whose `anchors` "
     "lists it or, failing that, by its first slot.",
-    bad=example(frame(), spans=('<span name="Meeting"/>',)),
-    fix=('<span name="Meeting"', '<span name="Meeting" anchors="Meeting"'),
+    bad=example(frame(HOST), frame(name="Party")),
+    fix=(
+        '"Person"/>\n  </spantypes>',
+        '"Person"/>\n    <span name="Party" anchors="Party"/>\n  </spantypes>',
+    ),
 )
 AMBIGUOUS_ANCHOR = Rule(
     "D306",

@@ -76,13 +76,14 @@ def check(declared: Declarations, report: Report) -> None:
         check_scope("slot", one.slots, report)
         check_numbering(one.slots, report)
         check_python_names([*one.slots, *one.attributes], "frame", report)
-    for owner in (*declared.spans, *declared.frames):
+    for owner in declared.spans + declared.frames:
         check_scope("attribute", owner.attributes, report)
         for attribute in owner.attributes:
             check_words("value", attribute.values, report)
 
 
 def brat_name(name: str) -> str:
+    """As the runtime spells it. Importing its readers would slow every lint down."""
     return re.sub(r"[\s:;]", "_", name)
 
 

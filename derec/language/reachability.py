@@ -61,7 +61,7 @@ def check(declared: Declarations, report: Report) -> None:
                 help = "raise the maximum, or remove the slot"
                 report.add(UNFILLABLE_SLOT, word, f"slot {slot.name} takes no fillers", help)
     # After an error, a type that looks unused may be the one that a faulty name meant.
-    if all(one.sound for one in (*declared.unions, *all_slots(declared))):
+    if all(one.sound for one in declared.unions + all_slots(declared)):
         check_use(declared, report)
 
 

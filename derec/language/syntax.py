@@ -140,7 +140,7 @@ def well_formed(text: str, report: Report) -> etree._Element:
         ]
         line, column, message = faults[0] if faults else (*error.position, error.msg)
     else:
-        # Under a DOCTYPE an undeclared entity is only a warning, and its text would silently vanish.
+        # Under a DOCTYPE an undeclared entity is only a warning, and its text would vanish.
         undeclared = [one for one in parser.error_log if "UNDECLARED_ENTITY" in one.type_name]
         if not undeclared:
             return tree

@@ -1,0 +1,40 @@
+"""`derec export`: a schema in the forms that other tools read."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from derec_runtime import options
+
+from ..exports import brat_conf, json_schema, mermaid
+from ..language import load_schema
+from ..output import check_output, put
+
+
+class Target(StrEnum):
+    BRAT_CONF = "brat-conf"
+    JSON_SCHEMA = "json-schema"
+    MERMAID = "mermaid"
+
+
+EXPORTERS = {
+    Target.BRAT_CONF: brat_conf.export,
+    Target.JSON_SCHEMA: json_schema.export,
+    Target.MERMAID: mermaid.export,
+}
+
+
+def command(
+    schema: Annotated[Path, typer.Argument(metavar="SCHEMA", help="The schema to export.")],
+    to: Annotated[Target, typer.Option(help="What to write.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The file to write. By default, standard output."),
+    ] = None,
+    force: options.Force = False,
+) -> None:
+    """Write an annotation.conf for brat, the JSON Schema of the output, or a Mermaid diagram."""
+    check_output(output, schema, force)
+    put(EXPORTERS[to](load_schema(schema)), output)

@@ -1,0 +1,102 @@
+"""`derec infer`: a first schema from a corpus or from an annotation.conf."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from derec_runtime import formats, options
+from derec_runtime.errors import Error
+from derec_runtime.terminal import say
+
+from ..findings import counted, exit_status, printable, quote, render
+from ..inference.conf_syntax import MALFORMED_CONF, Conf
+from ..inference.draft import Draft
+from ..inference.from_conf import Conversion
+from ..inference.from_corpus import Survey
+from ..inference.printing import Printer
+from ..inference.scripts import language_of
+from ..language.values import LANGUAGE
+from ..output import check_output, put
+
+
+def language_tag(tag: str | None) -> str | None:
+    if tag is not None and not LANGUAGE.fullmatch(tag):
+        raise typer.BadParameter(f"{quote(tag)} is not a language tag such as en, de or pt-BR")
+    return tag
+
+
+def command(
+    source: Annotated[
+        Path,
+        typer.Argument(metavar="CORPUS|annotation.conf", help="Annotated documents, or a .conf."),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The schema to write. By default, standard output."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The schema's name. By default, the source's.")
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(callback=language_tag, help="The texts' language, such as de.")
+    ] = None,
+    format: options.From = None,
+    encoding: options.Encoding = "utf-8",
+    force: options.Force = False,
+) -> None:
+    """Write a schema that fits a corpus or an annotation.conf, and say what it leaves out."""
+    check_output(output, source, force)
+    name = printable(name or "").strip() or name_of(source)
+    if source.suffix.lower() == ".conf" and format is None:
+        draft, text = from_conf(Conf(source, encoding), name, language)
+    else:
+        survey = Survey(formats.read([source], format=format, encoding=encoding))
+        draft, text = from_corpus(survey, source, name, language)
+    put(text, output)
+    if output:
+        types = (
+            f"{counted(len(draft.spans), 'span type')}, {counted(len(draft.frames), 'frame type')}"
+        )
+        say(f"wrote {output}: {types}")
+
+
+def name_of(source: Path) -> str:
+    """The nearest part of the path that says more than `train` or `annotation.conf` do."""
+    path = source.resolve()
+    names = [path.name if path.is_dir() else path.stem, *(one.name for one in path.parents)]
+    plain = ("annotation", "train", "dev", "test", "data", "-", "")
+    names = [printable(name).strip() for name in names]
+    return next((name for name in names if name.lower() not in plain), "Inferred")
+
+
+def from_conf(conf: Conf, name: str, language: str | None) -> tuple[Draft, str]:
+    if exit_status(conf.findings):
+        raise Error(render(conf.findings))
+    conversion = Conversion(conf)
+    draft, text = conversion.draft(), ""
+    if not exit_status(conf.findings):
+        text, errors = Printer(draft, name, language).finish()
+        for owner, error in errors:
+            conf.add(MALFORMED_CONF, conversion.line_of(owner), error.message, at=owner)
+    if exit_status(conf.findings):
+        raise Error(render(conf.findings))
+    if conf.findings:
+        say(render(conf.findings) + "\n")
+    return draft, text
+
+
+def from_corpus(survey: Survey, source: Path, name: str, language: str | None) -> tuple[Draft, str]:
+    if not survey.spans:
+        raise Error(f"{source}: no document has an annotation, so there is nothing to infer from")
+    draft = survey.draft()
+    language = language or language_of(survey.sample)
+    if language is None:
+        survey.notes.append("the language is not plain, so English is assumed; use --language")
+    text, errors = Printer(draft, name, language).finish()
+    if errors:
+        causes = [printable(f"  {error.message}") for _, error in errors]
+        raise Error("\n".join([f"{source}: no sound schema fits these annotations:", *causes]))
+    for note in survey.notes:
+        say(f"note: {printable(note)}")
+    return draft, text

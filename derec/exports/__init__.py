@@ -1,0 +1,1 @@
+"""A schema in the forms that other tools read."""

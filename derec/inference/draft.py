@@ -1,0 +1,31 @@
+"""An inferred schema, before it is written."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .. import ir
+from ..language.declarations import Type
+
+
+@dataclass
+class Draft:
+    spans: list[ir.SpanType]
+    frames: list[ir.FrameType]
+    groups: dict[str, frozenset[Type]] = field(default_factory=dict)
+    """Sets of types that have a name worth giving to a union."""
+
+
+def new_slot(name: str, types: Iterable[Type], minimum: int, maximum: int | None) -> ir.Slot:
+    ordered = sorted(types)
+    return ir.Slot(
+        name=name,
+        spans=tuple(one.name for one in ordered if one.kind == "span"),
+        frames=tuple(one.name for one in ordered if one.kind == "frame"),
+        minimum=minimum,
+        maximum=maximum,
+    )
+
+
+def types_of(slot: ir.Slot) -> frozenset[Type]:
+    spans = [Type("span", name) for name in slot.spans]
+    return frozenset(spans + [Type("frame", name) for name in slot.frames])
