@@ -1,39 +1,18 @@
 """Reducing a document to what the schema declares, and counting what that leaves out."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
-from .documents import LEFTOVERS, Document, Frame, Place, Span
+from .documents import Document, Frame, Span
 from .records import EQUIV
 from .schema import Attribute, FrameType, Schema
+from .tally import Tally
 
 LINE_GAP = re.compile(r"[^\S\r\n]*[\r\n]\s*")
 
 Slots = dict[str, tuple[Span | Frame, ...]]
-
-
-@dataclass
-class Tally:
-    """What conforming left out, by reason, and where each reason first arose."""
-
-    dropped: Counter[str] = field(default_factory=Counter)
-    first: dict[str, Place] = field(default_factory=dict)
-    miscased: dict[str, Place] = field(default_factory=dict)
-
-    def drop(self, reason: str, place: Place, count: int = 1) -> None:
-        self.dropped[reason] += count
-        self.first.setdefault(reason, place)
-
-    def undeclared(self, reason: str, name: str, declared: Iterable[str], place: Place) -> None:
-        if reason not in self.first:
-            for other in declared:
-                if other.casefold() == name.casefold():
-                    cause = f'"{name}" differs only in letter case from the schema\'s "{other}"'
-                    self.miscased.setdefault(cause, place)
-        self.drop(reason, place)
 
 
 def conform(document: Document, schema: Schema, tally: Tally | None = None) -> Document:
@@ -49,8 +28,6 @@ class Conformer:
 
     def conformed(self) -> Document:
         old = self.document
-        for place in old.origin.leftovers if old.origin else ():
-            self.tally.drop(LEFTOVERS, place)
         self.copy_spans()
         self.copy_frames([*old.frames, *self.relations_of_sets()])
         new: dict[Span | Frame, Span | Frame] = dict([*self.spans.items(), *self.frames.items()])

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 MAX_CHARACTERS = 10_000_000
 MAX_DEPTH = 50
-LEFTOVERS = "stray lines of text in annotation files"
 
 
 @dataclass(eq=False, slots=True)
@@ -113,8 +112,6 @@ class Origin:
     """By id, where the format gives an annotation a line of its own."""
     a1: frozenset[str] | None = None
     """The ids that stood in the .a1 file; None unless the document came as .a1 and .a2."""
-    leftovers: tuple[Place, ...] = ()
-    """Lines of an annotation file that were passed over, because they only repeat the text."""
 
 
 @dataclass(eq=False, slots=True)
@@ -187,7 +184,7 @@ class Document:
 
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> Document:
-        from .assemble import assemble
         from .records import as_record
+        from .resolve import resolve
 
-        return assemble(as_record(data))
+        return resolve(as_record(data))

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from .assemble import Problem
-from .conform import Tally, conform
+from .conform import conform
 from .documents import Document, Frame, Span
 from .errors import Error
 from .formats import BadInput, read
+from .resolve import Problem
 from .schema import Schema, Slot
+from .tally import Tally
 
 Input = str | Path | Document
 
@@ -31,8 +32,8 @@ def read_gold(
     encoding: str = "utf-8",
 ) -> Gold:
     listed = [inputs] if isinstance(inputs, str | Path) else list(inputs)
-    found, problems = read_all(listed, schema, format, encoding)
     tally = Tally()
+    found, problems = read_all(listed, schema, format, encoding, tally)
     documents = conform_annotated(found, schema, tally)
     if problems := problems + case_problems(tally):
         raise BadInput(problems)
@@ -43,7 +44,7 @@ def read_gold(
 
 
 def read_all(
-    inputs: Sequence[Input], schema: Schema, format: str | None, encoding: str
+    inputs: Sequence[Input], schema: Schema, format: str | None, encoding: str, tally: Tally
 ) -> tuple[list[Document], list[Problem]]:
     documents, problems = [], []
     for _, run in groupby(inputs, lambda input: isinstance(input, Document)):
@@ -51,7 +52,7 @@ def read_all(
         documents += [one for one in alike if isinstance(one, Document)]
         paths = [one for one in alike if not isinstance(one, Document)]
         try:
-            for document in read(paths, schema, format=format, encoding=encoding):
+            for document in read(paths, schema, format=format, encoding=encoding, tally=tally):
                 documents.append(document)
         except BadInput as error:
             problems += error.problems

@@ -1,13 +1,13 @@
 """The lines of BRAT annotation files, parsed into a record."""
 
 import re
-from dataclasses import dataclass, field
 
-from ..assemble import Problem, quoted
 from ..documents import Place
 from ..records import EquivRecord, FrameRecord, NormalisationRecord, NoteRecord, Record, SpanRecord
+from ..resolve import Problem, quoted
 from .brat_names import Names, fold_roles
 from .files import BOM
+from .offsets import Column
 
 LINE_END = re.compile(r"\r\n?|\n")
 START = re.compile(r"([TERAMN#][^\s:]*(?= *\t)|[TERAMN#]\d+(?= )|\*\d*(?=\s))\s+")
@@ -30,19 +30,6 @@ SYNTAX = {
     "#": (re.compile(r"(\S+) +(\S+)\s?(.*)"), "#1<TAB>AnnotatorNotes T1<TAB>text"),
     "*": (re.compile(r"(\S+)\s+(\S.*)"), "*<TAB>Equiv T1 T2"),
 }
-
-
-@dataclass(slots=True)
-class Column:
-    """What a T line says, before its offsets are checked against the text."""
-
-    span: SpanRecord
-    parts: list[tuple[int, int]]
-    text: str
-    place: Place
-    run_on: list[tuple[Place, str]] = field(default_factory=list)
-    """The lines after it that are no annotations: more of the text, if that has a line break."""
-    runs_on: bool = False
 
 
 class Lines:

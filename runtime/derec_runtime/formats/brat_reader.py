@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..assemble import Problem, assemble, check_length, quoted
 from ..documents import MAX_CHARACTERS, Document, Origin, Place
 from ..records import Record, SpanRecord, flatten
-from .brat_lines import Column, Lines
+from ..resolve import Problem, check_length, resolve
+from ..tally import Tally
+from .brat_lines import Lines
 from .brat_names import Names
 from .files import read_text
-from .offsets import Convention, conventions
+from .offsets import place_spans
 
 SUFFIXES = (".txt", ".ann", ".a1", ".a2")
 
@@ -24,7 +25,7 @@ def by_document(paths: Iterable[Path]) -> dict[str, list[Path]]:
 
 
 def read_brat(
-    id: str, paths: list[Path], names: Names, encoding: str, source: Document | None = None
+    id: str, paths: list[Path], names: Names, encoding: str, source: Document | None, tally: Tally
 ) -> Document:
     """`source` supplies the text and the given spans, where the files leave them out."""
     files: dict[str, Path] = {}
@@ -34,7 +35,7 @@ def read_brat(
     record = Record(id=id, text=text_of(files, encoding, source))
     suffixes = [".ann"] if ".ann" in files else [one for one in (".a1", ".a2") if one in files]
     if not suffixes:
-        return assemble(record, Origin(Place(str(files[".txt"]))))
+        return resolve(record, Origin(Place(str(files[".txt"]))))
 
     lines, a1 = Lines(record, names), None if ".ann" in files else frozenset[str]()
     for suffix in suffixes:
@@ -42,11 +43,13 @@ def read_brat(
         if suffix == ".a1":
             a1 = frozenset(lines.places)
     place_spans(lines.columns, record.text)
-    origin = Origin(Place(str(files[suffixes[-1]])), lines.places, a1, lines.leftovers())
+    origin = Origin(Place(str(files[suffixes[-1]])), lines.places, a1)
+    for place in lines.leftovers():
+        tally.drop("stray lines of text in annotation files", place)
     given = given_spans(source, names) if source and suffixes == [".a2"] else []
     lines.finish([span for span in given if span.id not in lines.places])
     record.given_only = suffixes == [".a1"]
-    return assemble(record, origin)
+    return resolve(record, origin)
 
 
 def text_of(files: dict[str, Path], encoding: str, source: Document | None) -> str:
@@ -64,31 +67,3 @@ def given_spans(source: Document, names: Names) -> list[SpanRecord]:
     a1 = (source.origin and source.origin.a1) or ()
     spans = flatten(source).spans or []
     return [span for span in spans if span.id in a1 or span.type in names.schema.given]
-
-
-def place_spans(columns: list[Column], text: str) -> None:
-    """Set the offsets by the first way of counting under which every T line has its own text."""
-    failures = []
-    for convention in conventions(text):
-        for done, column in enumerate(columns):
-            if problem := place_span(column, convention, text):
-                failures.append((done, problem))
-                break
-        else:
-            return
-    raise max(failures, key=lambda failure: failure[0])[1]
-
-
-def place_span(column: Column, convention: Convention, text: str) -> Problem | None:
-    span, parts = column.span, [convention(*part) for part in column.parts]
-    span.fragments, span.start, span.end = parts, min(parts)[0], max(end for _, end in parts)
-    found = " ".join([text[start:end] for start, end in parts])
-    expected, column.runs_on = column.text, False
-    if found == expected or found.split() == expected.split() or not expected.strip():
-        return None
-    if found.split() == " ".join([expected, *(line for _, line in column.run_on)]).split():
-        column.runs_on = True
-        return None
-    offsets = ";".join(f"{start} {end}" for start, end in column.parts)
-    cause = f"{span.id} should be {quoted(expected)}, but the text at {offsets} is {quoted(found)}"
-    return Problem(column.place, cause)

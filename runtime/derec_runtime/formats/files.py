@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..assemble import Problem
 from ..documents import Place
+from ..resolve import Problem
 
 BOM = "\ufeff"
 

@@ -1,9 +1,14 @@
-"""The ways in which other programs count characters."""
+"""The ways in which other programs count characters, and finding which one a file uses."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from itertools import combinations
+
+from ..documents import Place
+from ..records import SpanRecord
+from ..resolve import Problem, quoted
 
 ASTRAL = "[\U00010000-\U0010ffff]"
 UNCOUNTED = ["\r(?=\n)", "\\A\ufeff"]
@@ -24,11 +29,13 @@ def convention(text: str, *patterns: str) -> Convention:
         shifts.append(shifts[-1] + (-1 if match[0] > "\uffff" else 1))
     after_bom = text.startswith("\ufeff") and UNCOUNTED[1] in patterns
 
-    def convert(start: int, end: int) -> tuple[int, int]:
-        # A span that starts at an uncounted CR takes it in, but never the BOM.
-        first = bisect_right if after_bom and start == 0 else bisect_left
-        start += shifts[first(positions, start)]
-        return start, max(start, end + shifts[bisect_left(positions, end)])
+    def convert(*offsets: int) -> tuple[int, int]:
+        # An offset at an uncounted character lies before a CR, but after the BOM.
+        start, end = (
+            1 if after_bom and at == 0 else at + shifts[bisect_left(positions, at)]
+            for at in offsets
+        )
+        return start, end
 
     return convert
 
@@ -40,3 +47,44 @@ def conventions(text: str) -> Iterator[Convention]:
     for size in range(1, len(present) + 1):
         for patterns in combinations(present, size):
             yield convention(text, *patterns)
+
+
+@dataclass(slots=True)
+class Column:
+    """What a file says of a span, before its offsets are checked against the text."""
+
+    span: SpanRecord
+    parts: list[tuple[int, int]]
+    text: str
+    place: Place
+    run_on: list[tuple[Place, str]] = field(default_factory=list)
+    """The BRAT lines after it that are no annotations: more of the text, if that has a line break."""
+    runs_on: bool = False
+
+
+def place_spans(columns: list[Column], text: str) -> None:
+    """Set the offsets by the first way of counting under which every span has its own text."""
+    failures = []
+    for convention in conventions(text):
+        for done, column in enumerate(columns):
+            if problem := place_span(column, convention, text):
+                failures.append((done, problem))
+                break
+        else:
+            return
+    raise max(failures, key=lambda failure: failure[0])[1]
+
+
+def place_span(column: Column, convention: Convention, text: str) -> Problem | None:
+    span, parts = column.span, [convention(*part) for part in column.parts]
+    span.fragments, span.start, span.end = parts, min(parts)[0], max(end for _, end in parts)
+    found = " ".join([text[start:end] for start, end in parts])
+    expected, column.runs_on = column.text, False
+    if found == expected or found.split() == expected.split() or not expected.strip():
+        return None
+    if found.split() == " ".join([expected, *(line for _, line in column.run_on)]).split():
+        column.runs_on = True
+        return None
+    offsets = ";".join(f"{start} {end}" for start, end in column.parts)
+    cause = f"{span.id} should be {quoted(expected)}, but the text at {offsets} is {quoted(found)}"
+    return Problem(column.place, cause)

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from ..assemble import Problem, assemble
 from ..documents import Document, Origin, Place
 from ..errors import Error
 from ..records import Record
+from ..resolve import Problem, resolve
 from ..schema import Schema
+from ..tally import Tally
 from .brat_names import Names
 from .brat_reader import SUFFIXES, by_document, read_brat
 from .files import BOM, reading_from, walk
 from .jsonl import read_json
+from .xml_reader import read_xml
 
 JSON = (".jsonl", ".ndjson", ".json")
 IN_FOLDERS = {
@@ -50,14 +52,17 @@ def read(
     format: str | None = None,
     encoding: str = "utf-8",
     sources: Mapping[str, Document] | None = None,
+    tally: Tally | None = None,
 ) -> Iterator[Document]:
     """Yield every good document, and then raise one error for all the bad ones.
 
     `sources` has, by id, the texts and given spans for BRAT files that come without their own.
+    `tally` counts what is passed over, such as an annotation tool's rejected tasks.
     """
     if format is not None and format not in IN_FOLDERS:
         raise Error(f'cannot read the format "{format}"; choose from {", ".join(IN_FOLDERS)}')
-    reader, problems = Reader(Names(schema), format, encoding, sources or {}), []
+    reader = Reader(Names(schema), format, encoding, sources or {}, tally or Tally())
+    problems = []
     for input in [inputs] if isinstance(inputs, str | Path) else inputs:
         for result in catching(reader.input(input)):
             if isinstance(result, Problem):
@@ -83,6 +88,7 @@ class Reader:
     format: str | None
     encoding: str
     sources: Mapping[str, Document]
+    tally: Tally
     listings: dict[Path, dict[str, list[Path]]] = field(default_factory=dict)
     named: set[str] = field(default_factory=set)
 
@@ -125,7 +131,7 @@ class Reader:
             yield from self.brat(path.stem, self.listings[path.parent].get(stem, [path]))
 
     def brat(self, id: str, paths: list[Path]) -> Iterator[Document]:
-        yield read_brat(id, paths, self.names, self.encoding, self.sources.get(id))
+        yield read_brat(id, paths, self.names, self.encoding, self.sources.get(id), self.tally)
 
     def file(self, path: Path, id: str) -> Iterator[Document | Problem]:
         name, suffix = str(path), path.suffix.lower()
@@ -159,7 +165,10 @@ class Reader:
             is_json, is_xml = LOOKS_LIKE_JSON.match(start), LOOKS_LIKE_XML.match(start)
             format = "json" if is_json else "xml" if is_xml else "text"
         if format in ("text", "brat"):
-            yield assemble(Record(id=id, text="".join(chain(head, file))), Origin(Place(name)))
+            yield resolve(Record(id=id, text="".join(chain(head, file))), Origin(Place(name)))
             return
         lines = chain([line.lstrip(BOM) for line in head], file)
-        yield from read_json(lines, name, self.names.schema, self.format)
+        if format == "xml":
+            yield from read_xml(lines, name)
+        else:
+            yield from read_json(lines, name, self.names.schema, self.format, self.tally)

@@ -13,8 +13,10 @@ from .brat_reader import SUFFIXES
 from .brat_writer import write_brat
 from .files import walk
 from .jsonl import write_jsonl
+from .label_studio_writer import write_label_studio
+from .xml_writer import write_xml
 
-FILE_WRITERS = {"jsonl": write_jsonl}
+FILE_WRITERS = {"jsonl": write_jsonl, "xml": write_xml, "label-studio": write_label_studio}
 BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".xml": "xml"}
 NOT_FOLDERS = (*SUFFIXES, ".csv", ".tsv", ".xlsx", ".html", ".gz", ".zip")
 

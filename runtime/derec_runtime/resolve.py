@@ -37,11 +37,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
-def assemble(record: Record, origin: Origin | None = None) -> Document:
-    return Assembly(record, origin).document()
+def resolve(record: Record, origin: Origin | None = None) -> Document:
+    return Resolver(record, origin).document()
 
 
-class Assembly:
+class Resolver:
     def __init__(self, record: Record, origin: Origin | None) -> None:
         self.record, self.origin = record, origin
         self.items: dict[str, Span | Frame] = {}

@@ -1,0 +1,37 @@
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from derec.language import load_schema
+from derec_runtime import formats
+from derec_runtime.options import Encoding, Force, From, To
+from derec_runtime.tally import Tally, tally_lines
+from derec_runtime.terminal import say
+
+
+def command(
+    schema: Annotated[Path, typer.Argument(help="The schema.")],
+    inputs: Annotated[
+        list[Path], typer.Argument(metavar="INPUT...", help="Folders, files, or - for stdin.")
+    ],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Where to write. By default, stdout.")
+    ] = None,
+    to: To = None,
+    format: From = None,
+    encoding: Encoding = "utf-8",
+    force: Force = False,
+) -> None:
+    """Convert documents to another format, and say what that format cannot hold."""
+    loaded, unread, lost = load_schema(schema), Tally(), Counter[str]()
+    documents = formats.read(inputs, loaded, format=format, encoding=encoding, tally=unread)
+    count = formats.write(
+        documents, output, loaded, format=to, force=force, inputs=[schema, *inputs], lost=lost
+    )
+    say(f"Wrote {count:,} document{'s' * (count != 1)} to {output or 'standard output'}.")
+    if unread.dropped:
+        say("\n".join(["These were not read:", *tally_lines(unread.dropped)]))
+    if lost:
+        say("\n".join(["The output does not hold these as they were:", *tally_lines(lost)]))

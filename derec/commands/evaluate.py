@@ -1,0 +1,36 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from derec.language import load_schema
+from derec_runtime import formats
+from derec_runtime.errors import Error
+from derec_runtime.gold import read_gold
+from derec_runtime.options import Encoding, Examples, From, Json, Match, Matching
+from derec_runtime.scoring import score
+
+
+def command(
+    schema: Annotated[Path, typer.Argument(help="The schema.")],
+    gold: Annotated[Path, typer.Argument(help="The annotated documents.")],
+    predicted: Annotated[Path, typer.Argument(help="The predictions, under the same ids.")],
+    match: Match = Matching.STRICT,
+    as_json: Json = False,
+    examples: Examples = 0,
+    format: From = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Score predictions against gold, and say why frames were missed."""
+    loaded = load_schema(schema)
+    corpus = read_gold([gold], loaded, format=format, encoding=encoding)
+    sources = {document.id: document for document in corpus.documents}
+    predictions = formats.read([predicted], loaded, encoding=encoding, sources=sources)
+    report = score(
+        corpus.documents, predictions, loaded, match, examples=examples, dropped=corpus.dropped
+    )
+    if report.without_gold and len(report.without_prediction) == len(report.documents):
+        ids = f'"{report.without_prediction[0]}" and "{report.without_gold[0]}"'
+        raise Error(f"{gold} and {predicted} share no document id: they have ids such as {ids}")
+    print(json.dumps(report.to_dict(), indent=2, ensure_ascii=False) if as_json else report)

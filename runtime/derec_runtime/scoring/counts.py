@@ -1,0 +1,63 @@
+"""Counts of matches. They add up, so any set of documents can be scored from its parts."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    gold: int = 0
+    predicted: int = 0
+    gold_matched: int = 0
+    predicted_matched: int = 0
+
+    def __add__(self, other: Counts) -> Counts:
+        return Counts(
+            self.gold + other.gold,
+            self.predicted + other.predicted,
+            self.gold_matched + other.gold_matched,
+            self.predicted_matched + other.predicted_matched,
+        )
+
+    @property
+    def precision(self) -> float | None:
+        return self.predicted_matched / self.predicted if self.predicted else None
+
+    @property
+    def recall(self) -> float | None:
+        return self.gold_matched / self.gold if self.gold else None
+
+    @property
+    def f1(self) -> float | None:
+        """Undefined only when there is nothing to find and nothing was predicted."""
+        precision, recall = self.precision, self.recall
+        if precision and recall:
+            return 2 * precision * recall / (precision + recall)
+        return 0.0 if self.gold or self.predicted else None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+
+
+@dataclass(slots=True)
+class Table:
+    types: dict[str, Counts] = field(default_factory=dict)
+
+    @property
+    def total(self) -> Counts:
+        return sum(self.types.values(), Counts())
+
+    def add(self, name: str, counts: Counts) -> None:
+        self.types[name] = self.types[name] + counts if name in self.types else counts
+
+    def __add__(self, other: Table) -> Table:
+        both = Table(dict(self.types))
+        for name, counts in other.types.items():
+            both.add(name, counts)
+        return both
+
+    def to_dict(self) -> dict[str, Any]:
+        types = {name: counts.to_dict() for name, counts in self.types.items()}
+        return {"total": self.total.to_dict(), "types": types}

@@ -1,0 +1,114 @@
+"""Why each missed gold frame was missed."""
+
+from dataclasses import dataclass
+
+from ..documents import Document
+from ..numbering import extent
+from .matching import Matcher, pair_off
+
+CAUSES = {
+    "missed_anchor": "missed anchor",
+    "wrong_type": "wrong type",
+    "missing_filler": "missing filler",
+    "extra_filler": "extra filler",
+    "wrong_filler": "wrong filler",
+    "wrong_grouping": "wrong grouping",
+    "wrong_inner_frame": "wrong inner frame",
+}
+CONTEXT = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    document: str
+    start: int
+    context: str
+    gold: str
+    predicted: str | None
+    """The prediction that came closest, if there was one on the same anchor."""
+
+
+class Diagnosis:
+    def __init__(self, matcher: Matcher, predicted: Document, matched: set[int]) -> None:
+        """`matched` has the predictions that are right, and so are no gold frame's near miss."""
+        self.matcher, self.matched = matcher, matched
+        self.found: dict[int, set[str]] = {}
+        """The types of the predicted spans in the place of each gold span."""
+        for span in predicted.spans:
+            for number, _ in matcher.places.under(extent(span)):
+                self.found.setdefault(number, set()).add(span.type)
+
+    def cause(self, gold: int) -> tuple[str, int | None]:
+        """The first thing that went wrong, and the prediction that came closest."""
+        matcher = self.matcher
+        type, _, wanted = matcher.shapes[gold]
+        rivals = [one for one in matcher.rivals[gold] if matcher.shapes[one][0] == type]
+        wrong = [one for one in matcher.rivals[gold] if one not in self.matched]
+        if not any(self.shared(gold, one) == len(wanted) for one in rivals):
+            for one in wrong:
+                if one not in rivals and self.same_links(gold, one):
+                    return "wrong_type", one
+        if not rivals:
+            return self.without_frame(gold), None
+        best = max(rivals, key=lambda one: (self.shared(gold, one), -len(matcher.shapes[one][2])))
+        shared, found = self.shared(gold, best), len(matcher.shapes[best][2])
+        if shared == len(wanted) == found:
+            return "wrong_inner_frame", best
+        if self.only_regrouped(gold, best, rivals):
+            return "wrong_grouping", best
+        if shared == len(wanted):
+            return "extra_filler", best
+        return "missing_filler" if shared == found or best in self.matched else "wrong_filler", best
+
+    def without_frame(self, gold: int) -> str:
+        matcher = self.matcher
+        frame, anchors = matcher.gold[gold][0], matcher.anchors(gold)
+        if not anchors or not all(anchor in self.found for anchor in anchors):
+            return "missed_anchor"
+        for anchor in anchors:
+            # A trigger is numbered without its type.
+            wanted = matcher.spans[anchor][0] or (frame.trigger and frame.trigger.type)
+            if wanted and wanted not in self.found[anchor]:
+                return "wrong_type"
+        return "missing_filler" if frame.slots else "missed_anchor"
+
+    def reaches(self, gold: int, predicted: int) -> bool:
+        """Whether the link to a filler is right, whatever is built on the span at its end."""
+        matcher = self.matcher
+        return any(
+            matcher.same(one, other)
+            for one in matcher.anchors(gold)
+            for other in matcher.anchors(predicted)
+        )
+
+    def shared(self, gold: int, predicted: int) -> int:
+        shapes = self.matcher.shapes
+        return pair_off(shapes[gold][2], shapes[predicted][2], self.reaches)
+
+    def same_links(self, gold: int, predicted: int) -> bool:
+        """Whether the fillers agree, when the names of the slots are left aside."""
+        wanted, found = (
+            [("", number) for _, number in self.matcher.shapes[frame][2]]
+            for frame in (gold, predicted)
+        )
+        return len(wanted) == len(found) == pair_off(wanted, found, self.reaches)
+
+    def only_regrouped(self, gold: int, best: int, rivals: list[int]) -> bool:
+        """Whether all its links were predicted, and the closest prediction has no false one."""
+        matcher, (type, _, wanted) = self.matcher, self.matcher.shapes[gold]
+        siblings = [one for anchor in matcher.anchors(gold) for one in matcher.gold_on[anchor]]
+        alike = [one for one in siblings if matcher.shapes[one][0] == type]
+        true = [link for one in alike for link in matcher.shapes[one][2]]
+        found = [link for one in rivals for link in matcher.shapes[one][2]]
+        closest = matcher.shapes[best][2]
+        return all(pair_off([link], found, self.reaches) for link in wanted) and all(
+            pair_off(true, [link], self.reaches) for link in closest
+        )
+
+    def example(self, document: Document, gold: int, closest: int | None) -> Example:
+        matcher = self.matcher
+        anchors = [matcher.spans[anchor] for anchor in matcher.anchors(gold)]
+        _, start, end, _ = anchors[0] if anchors else ("", 0, 0, ())
+        context = " ".join(document.text[max(start - CONTEXT, 0) : end + CONTEXT].split())
+        predicted = None if closest is None else str(matcher.predicted[closest][0])
+        return Example(document.id, start, context, str(matcher.gold[gold][0]), predicted)
