@@ -8,9 +8,9 @@ import typer
 
 from derec_runtime import options
 
+from ..destination import check_output, put
 from ..exports import brat_conf, json_schema, mermaid
 from ..language import load_schema
-from ..output import check_output, put
 
 
 class Target(StrEnum):

@@ -9,6 +9,7 @@ from derec_runtime import formats, options
 from derec_runtime.errors import Error
 from derec_runtime.terminal import say
 
+from ..destination import check_output, put
 from ..findings import counted, exit_status, printable, quote, render
 from ..inference.conf_syntax import MALFORMED_CONF, Conf
 from ..inference.draft import Draft
@@ -17,7 +18,6 @@ from ..inference.from_corpus import Survey
 from ..inference.printing import Printer
 from ..inference.scripts import language_of
 from ..language.values import LANGUAGE
-from ..output import check_output, put
 
 
 def language_tag(tag: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """An inferred schema, before it is written."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -13,6 +14,8 @@ class Draft:
     frames: list[ir.FrameType]
     groups: dict[str, frozenset[Type]] = field(default_factory=dict)
     """Sets of types that have a name worth giving to a union."""
+    frequency: Counter[str] = field(default_factory=Counter)
+    """How many spans of each type there are, where that is known."""
 
 
 def new_slot(name: str, types: Iterable[Type], minimum: int, maximum: int | None) -> ir.Slot:

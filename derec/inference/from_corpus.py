@@ -96,7 +96,7 @@ class Survey:
         spans = [self.span_type(name) for name in order]
         if kept := [counted(count, what) for what, count in self.unpredicted.items() if count]:
             self.notes.append(f"these stay in documents, but are not predicted: {', '.join(kept)}")
-        return Draft(spans, frames, groups)
+        return Draft(spans, frames, groups, self.spans)
 
     def span_type(self, name: str) -> ir.SpanType:
         given, total = self.in_a1[name], self.spans[name]
@@ -125,7 +125,7 @@ class Survey:
             shapes[tuple(counts.items())] += times
         tables = [dict(shape) for shape in shapes]
         frequency: Counter[str] = Counter()
-        for shape, times in shapes.items():
+        for shape, times in shapes.most_common():
             frequency.update({slot: times for slot, _ in shape})
         names = [slot for slot, _ in frequency.most_common()]
         if not usage.triggers:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -134,24 +134,20 @@ def element(tag: str, name: str, children: list[str]) -> list[str]:
 def opening(tag: str, depth: int, **settings: str | list[str] | None) -> str:
     """A start tag without its closing bracket. Long lists go on over several lines."""
     text = f"{'  ' * depth}<{tag}"
+    indent = "\n" + " " * (len(text) + 1)
     for key, value in settings.items():
-        if value:
-            text += f' {key}="'
-            entries = [value] if isinstance(value, str) else value
-            used = len(text) - text.rfind("\n") - 1
-            text += "".join(wrapped(entries, used, "  " * depth + " " * (len(tag) + 2))) + '"'
+        if not value:
+            continue
+        first, *rest = map(escaped, [value] if isinstance(value, str) else value)
+        pieces = [(" ", f'{key}="{first}'), *(("", entry) for entry in rest)]
+        for number, (gap, piece) in enumerate(pieces):
+            used = len(text) - text.rfind("\n")
+            fits = key == "name" or used + len(piece) + len('"/>') <= WIDTH
+            text += (gap if fits else indent) + piece + ("," if number < len(rest) else '"')
     return text
 
 
-def wrapped(entries: list[str], used: int, indent: str) -> Iterator[str]:
-    for number, entry in enumerate(entries):
-        if NOT_XML.search(entry):
-            raise Error(f"the name {quote(entry)} has a control character, which XML cannot hold")
-        entry = escape(" ".join(entry.split()), {'"': "&quot;"})
-        if number and used + len(entry) >= WIDTH:
-            yield f",\n{indent}"
-            used = len(indent)
-        elif number:
-            yield ","
-        yield entry
-        used += len(entry) + 1
+def escaped(name: str) -> str:
+    if NOT_XML.search(name):
+        raise Error(f"the name {quote(name)} has a control character, which XML cannot hold")
+    return escape(" ".join(name.split()), {'"': "&quot;"})

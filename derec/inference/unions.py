@@ -1,6 +1,6 @@
 """Choose the unions that make a schema's slots short to read."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 from ..language.declarations import MAX_TYPES, Type
@@ -17,10 +17,7 @@ class Unions:
 
 
 def choose(draft: Draft) -> Unions:
-    roles: dict[frozenset[Type], Counter[str]] = defaultdict(Counter)
-    for frame in draft.frames:
-        for slot in frame.slots:
-            roles[types_of(slot)][slot.name] += 1
+    uses = Counter(types_of(slot) for frame in draft.frames for slot in frame.slots)
     taken = {one.name.casefold() for one in draft.spans + draft.frames}
     room = MAX_TYPES - len(draft.spans) - len(draft.frames)
     groups = sorted(draft.groups.items(), key=lambda group: -len(group[1]))
@@ -32,14 +29,15 @@ def choose(draft: Draft) -> Unions:
         return [Type("union", names[types])] if types in names else sorted(types)
 
     spelling = {}
-    for types, uses in roles.items():
+    for types, times in uses.items():
         left, written = types, []
         for name, group in groups:
             if len(group) > 1 and group <= left:
                 written += union(name, group)
                 left -= group
-        if len(left) >= WORTH_A_NAME and uses.total() > 1:
-            written += union(f"{uses.most_common(1)[0][0]}_filler", left)
+        if len(left) >= WORTH_A_NAME and times > 1:
+            first, second, *_ = sorted(left, key=lambda one: (-draft.frequency[one.name], one))
+            written += union(f"{first.name}_{second.name}_etc", left)
         else:
             written += sorted(left, key=lambda one: (one.kind != "span", one.name))
         spelling[types] = written
@@ -48,9 +46,11 @@ def choose(draft: Draft) -> Unions:
 
 def free_name(wanted: str, taken: set[str]) -> str:
     wanted = wanted.replace(":", "_")  # which would read as a prefix
-    name, number = wanted, 0
+    name, number = wanted, 1
     while name.casefold() in taken:
         number += 1
-        name = f"Any_{wanted}" if number == 1 else f"{wanted}_{number}"
+        name = (
+            f"Any_{wanted}" if number == 2 and not wanted.endswith("_etc") else f"{wanted}_{number}"
+        )
     taken.add(name.casefold())
     return name

@@ -19,7 +19,7 @@ __all__ = ["load_schema"]
 
 def load_schema(path: Path, warn: bool = False) -> ir.Schema:
     """The checked schema, or an Error that shows every error in it. `warn` prints warnings."""
-    from .lowering import lower  # pydantic takes longer to import than linting takes
+    from .lowering import lower  # the IR is slow to import, and linting does without it
 
     findings, declarations = analyse(path)
     warnings = [finding for finding in findings if finding.rule.severity == "warning"]

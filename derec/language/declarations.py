@@ -84,6 +84,8 @@ class Declarations(Named):
     spans: list[Span]
     unions: list[Union]
     frames: list[Frame]
+    meant: set[str] = field(default_factory=set)
+    """The types that misspelt names seem to mean, which are then not called unused."""
     expansions: dict[str, frozenset[Type]] = field(default_factory=dict)
     """The span and frame types of each union."""
     triggering: dict[str, frozenset[Type]] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..findings import Rule, quote
-from .examples import example, frame
+from .examples import HOST, example, frame
 from .report import Refusal, Report
 from .syntax import Element
 
@@ -31,8 +31,8 @@ MISSING_ATTRIBUTE = Rule(
     "error",
     "The element lacks an XML attribute that it needs. Whatever is declared needs a `name`, a "
     "slot needs `types`, and a union needs `includes`.",
-    bad=example(frame('<slot name="host" cardinality="1"/>')),
-    fix=('"host"', '"host" types="Person"'),
+    bad=example(frame(HOST, '<slot name="guest" cardinality="1"/>')),
+    fix=('"guest"', '"guest" types="Person"'),
 )
 STATED_TWICE = Rule(
     "D107",

@@ -123,7 +123,7 @@ def check_python_names(
 ) -> None:
     seen: dict[str, Word] = {}
     for word in [one.python_name for one in declared if one.python_name]:
-        from ..names import usable  # brings in pydantic, which most linting can do without
+        from ..names import usable  # brings in the IR, which most linting can do without
 
         if not usable(word.text, kind):
             what, start = ("class", "a capital") if kind == "class" else ("property", "lower case")

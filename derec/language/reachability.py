@@ -60,13 +60,7 @@ def check(declared: Declarations, report: Report) -> None:
                 word = slot.cardinality.word or slot.name
                 help = "raise the maximum, or remove the slot"
                 report.add(UNFILLABLE_SLOT, word, f"slot {slot.name} takes no fillers", help)
-    # After an error, a type that looks unused may be the one that a faulty name meant.
-    if all(one.sound for one in declared.unions + all_slots(declared)):
-        check_use(declared, report)
-
-
-def all_slots(declared: Declarations) -> list[Slot]:
-    return [slot for one in declared.frames for slot in (one.trigger_slot, *one.slots) if slot]
+    check_use(declared, report)
 
 
 def least_depths(declared: Declarations) -> dict[Type, int]:
@@ -103,7 +97,9 @@ def least_depths(declared: Declarations) -> dict[Type, int]:
 
 
 def check_use(declared: Declarations, report: Report) -> None:
-    used = {type for slot in all_slots(declared) for type in slot.types}
+    slots = [slot for one in declared.frames for slot in (one.trigger_slot, *one.slots) if slot]
+    used = {type for slot in slots for type in slot.types}
+    used |= {Type(kind, name) for name in declared.meant for kind in ("span", "union")}
     used |= {member for union in declared.unions for member in union.members}
     used |= {Type("span", name) for one in declared.frames for name in one.triggers}
     for union in declared.unions:

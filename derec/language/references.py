@@ -6,10 +6,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from ..findings import Rule, quote
 from .declarations import Declarations, Kind, Type, Union
-from .examples import example, frame
+from .examples import HOST, example, frame
 from .report import Report, Word
 
-HOSTED = frame('<slot name="host" types="Agent" cardinality="1"/>')
+HOSTED = frame(HOST, '<slot name="guest" types="Agent" cardinality="1"/>')
 UNKNOWN_TYPE = Rule(
     "D201",
     "unknown-type",
@@ -45,6 +45,7 @@ class Scope:
             "span": {one.name.text for one in declared.spans},
             "union": {one.name.text for one in declared.unions},
         }
+        self.meant = declared.meant
         self.every = set[str]().union(*self.names.values())
 
     def find(self, text: str, trigger: bool = False) -> Type | None:
@@ -64,10 +65,14 @@ class Scope:
             prefix, name = split(word.text)
             if other := self.find(name):
                 help = f"{quote(name)} is a {other.kind}: remove the prefix"
+                self.meant.add(name)
+            elif meant := report.nearest(name, self.names[prefix] if prefix else self.every):
+                help = f"did you mean {quote(meant)}?"
+                self.meant.add(meant)
             else:
-                help = report.guess(name, self.names[prefix] if prefix else self.every)
+                help = "declare it, or remove it here"
             message = f"{owner} names the {prefix or 'type'} {quote(name)}, which is not declared"
-            report.add(UNKNOWN_TYPE, word, message, help or "declare it, or remove it here")
+            report.add(UNKNOWN_TYPE, word, message, help)
         return bool(words) and not unknown
 
 

@@ -66,10 +66,6 @@ class Report:
         close = get_close_matches(written[:80].casefold(), folded, n=1)
         return folded[close[0]] if close else None
 
-    def guess(self, written: str, known: Collection[str]) -> str:
-        meant = self.nearest(written, known)
-        return f"did you mean {quote(meant)}?" if meant else ""
-
     @property
     def has_errors(self) -> bool:
         return any(finding.rule.severity == "error" for finding in self.findings)

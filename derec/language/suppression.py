@@ -28,7 +28,8 @@ def check(comments: list[Word], report: Report) -> None:
             report.add(BAD_SUPPRESSION, comment, "this comment names no warning to ignore", help)
         for name in names:
             if name not in known:
-                help = report.guess(name, warnings) or "`derec explain` lists the rules"
+                meant = report.nearest(name, warnings)
+                help = f'did you mean "{meant}"?' if meant else "`derec explain` lists the rules"
                 report.add(BAD_SUPPRESSION, comment, f"there is no rule {quote(name)}", help)
             elif name not in warnings:
                 message = f"{name} is an error, and only warnings can be ignored"

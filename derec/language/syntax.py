@@ -16,6 +16,8 @@ from .examples import HOST, example, frame
 from .report import Report, Word
 
 MAX_BYTES = 1_000_000
+MOST_PER_TAG = 50
+"""More attributes or ignored rules than a sound tag has. Reading them all takes quadratic time."""
 
 MALFORMED_XML = Rule(
     "D101",
@@ -88,6 +90,9 @@ def parse(content: bytes, report: Report) -> tuple[Element, list[Word]]:
         message = "the file is larger than the limit of 1 MB"
         raise report.refuse(PAST_LIMIT, Word("", 0, 0), message, "split it into several schemas")
     text = decode(content, report)
+    if not content.strip():
+        help = 'start with <deREschema name="...">, or write one with `derec infer`'
+        raise report.refuse(MALFORMED_XML, Word("", 0, 0), "the file is empty", help)
     marks = list(MARKUP.finditer(text))
     for mark in marks:
         if mark["entity"]:
@@ -184,14 +189,13 @@ def convert(
 ) -> Element:
     mark, rules = next(tags)
     if rules:
-        ignored = ignored.union(rules)
-    values = dict(node.items())
+        ignored = ignored.union(rules[:MOST_PER_TAG])
     settings = {}
     for found in ATTRIBUTE.finditer(mark.string, mark.end("tag"), mark.end()):
         key, raw = found[1], found[2][1:-1]
         if key == "xmlns" or key.startswith(("xmlns:", "xsi:", "xml:")):
             continue
-        text = " ".join(values.get(key, "").split())
+        text = " ".join(node.get(key, "").split()) if len(settings) < MOST_PER_TAG else ""
         value = Word(text, found.start(2) + 1, found.end(2) - 1, ignored)
         settings[key] = Setting(Word(key, *found.span(1), ignored), value, raw)
     text = "".join([node.text or "", *(child.tail or "" for child in node)])
