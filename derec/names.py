@@ -56,7 +56,9 @@ def assign(items: Sequence[Named], spell: Callable[[str], str], kind: Kind) -> d
     taken = set(names.values())
     spelt = {item: spell(item.name) for item in items if item not in names}
     # A name that needs no respelling has first claim on its identifier.
-    for item in sorted(spelt, key=lambda one: (spelt[one] != one.name, one.name, type(one).__name__)):
+    for item in sorted(
+        spelt, key=lambda one: (spelt[one] != one.name, one.name, type(one).__name__)
+    ):
         name = spelt[item] if usable(spelt[item], kind) else f"{spelt[item]}_"
         number = 1
         while name in taken:

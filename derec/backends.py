@@ -1,0 +1,69 @@
+"""The backends that `--backend` can name: a built-in one, or a user's `module.Class`."""
+
+import inspect
+import sys
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from derec_runtime.errors import Error
+
+from .imports import relative_imports
+
+RUNTIME_NEEDS = ("msgspec>=0.19", "numpy>=2.2", "rich>=13", "sentencex>=1.0.30,<2", "typer>=0.16")
+CLASSIC_NEEDS = ("pystemmer>=3", "scikit-learn>=1.5", "scipy>=1.13", "sklearn-crfsuite>=0.5")
+PARSER_NEEDS = ("networkx>=3.2", "spacy>=3.8,<4")
+METHODS = ("fit", "score_spans", "score_links", "save", "load")
+
+
+@dataclass(frozen=True)
+class Backend:
+    name: str
+    module: str
+    """Where the package finds the class, relative to itself."""
+    class_name: str
+    requires: tuple[str, ...]
+    parser_extra: tuple[str, ...] = ()
+    source: str | None = None
+    """The module of a user's backend. Such a backend brings its own features."""
+
+
+BUILT_IN = {
+    "linear": Backend("linear", "_runtime.backends.linear", "Linear", CLASSIC_NEEDS, PARSER_NEEDS),
+    "paper": Backend(
+        "paper", "_runtime.backends.paper", "Paper", (*CLASSIC_NEEDS, *PARSER_NEEDS, "nltk>=3.9")
+    ),
+}
+
+
+def find_backend(name: str) -> Backend:
+    if name in BUILT_IN:
+        return BUILT_IN[name]
+    module_name, _, class_name = name.rpartition(".")
+    if not module_name or not all(part.isidentifier() for part in name.split(".")):
+        known = ", ".join(BUILT_IN)
+        raise Error(f'there is no backend "{name}"; name one of {known}, or your own module.Class')
+    kind = import_class(module_name, class_name)
+    if missing := [method for method in METHODS if not callable(getattr(kind, method, None))]:
+        raise Error(f'the backend "{name}" lacks the methods: {", ".join(missing)}')
+    source = inspect.getsource(sys.modules[kind.__module__])
+    if any(relative_imports(source)):
+        raise Error(
+            f'the module of "{name}" is copied into the package alone, so it cannot use relative imports'
+        )
+    requires = tuple(getattr(kind, "requires", ()))
+    return Backend(name, "backend", kind.__name__, requires, source=source)
+
+
+def import_class(module_name: str, class_name: str) -> type:
+    """Look in the working folder first, as `python -m` does."""
+    sys.path.insert(0, folder := str(Path.cwd()))
+    try:
+        kind = getattr(import_module(module_name), class_name, None)
+    except (ImportError, SyntaxError) as error:
+        raise Error(f'cannot import "{module_name}" for the backend: {error}') from None
+    finally:
+        sys.path.remove(folder)
+    if not isinstance(kind, type):
+        raise Error(f'the module "{module_name}" has no class "{class_name}"')
+    return kind

@@ -1,0 +1,102 @@
+"""The classes of a generated package: their identifiers, properties and Python types."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from derec_runtime.schema import Slot
+
+from . import ir
+from .names import class_names, member_names
+
+
+@dataclass(frozen=True)
+class AttributeProperty:
+    declared: ir.Attribute
+    name: str
+    annotation: str
+
+
+@dataclass(frozen=True)
+class SlotProperty:
+    declared: ir.Slot
+    name: str
+    annotation: str
+    shape: Literal["one", "optional", "many"]
+    count: str
+    """The cardinality in words."""
+
+
+@dataclass(frozen=True)
+class SpanClass:
+    declared: ir.SpanType
+    name: str
+    attributes: list[AttributeProperty]
+
+
+@dataclass(frozen=True)
+class FrameClass:
+    declared: ir.FrameType
+    name: str
+    builder: str
+    """The name of its function in the decoder."""
+    anchor: str
+    slots: list[SlotProperty]
+    attributes: list[AttributeProperty]
+
+
+def span_classes(schema: ir.Schema) -> list[SpanClass]:
+    classes = class_names(schema.spans)
+    return [
+        SpanClass(
+            span,
+            classes[span.name],
+            [attribute_property(*one) for one in member_names(span.attributes, "span").items()],
+        )
+        for span in sorted(schema.spans, key=lambda span: classes[span.name])
+    ]
+
+
+def frame_classes(schema: ir.Schema) -> dict[str, FrameClass]:
+    spans, frames = class_names(schema.spans), class_names(schema.frames)
+    builders = member_names([ir.Slot(name=name) for name in frames.values()], "frame")
+    builder = {slot.name: f"build_{name}" for slot, name in builders.items()}
+
+    def union(slot: Slot) -> str:
+        options = [f"spans.{spans[name]}" for name in slot.spans]
+        return " | ".join(options + [frames[name] for name in slot.frames])
+
+    def frame_class(frame: ir.FrameType) -> FrameClass:
+        members: list[ir.Slot | ir.Attribute] = [*frame.slots, *frame.attributes]
+        names = member_names(members, "frame")
+        anchor = Slot(name="", spans=frame.triggers) if frame.triggers else frame.slots[0]
+        return FrameClass(
+            frame,
+            frames[frame.name],
+            builder[frames[frame.name]],
+            union(anchor),
+            [slot_property(slot, names[slot], union(slot)) for slot in frame.slots],
+            [attribute_property(one, names[one]) for one in frame.attributes],
+        )
+
+    return {frame.name: frame_class(frame) for frame in schema.frames}
+
+
+def attribute_property(attribute: ir.Attribute, name: str) -> AttributeProperty:
+    values = ", ".join(map(repr, attribute.values))
+    return AttributeProperty(attribute, name, f"Literal[{values}] | None" if values else "bool")
+
+
+def slot_property(slot: ir.Slot, name: str, filler: str) -> SlotProperty:
+    if slot.maximum != 1:
+        return SlotProperty(slot, name, f"tuple[{filler}, ...]", "many", in_words(slot))
+    if slot.minimum:
+        return SlotProperty(slot, name, filler, "one", in_words(slot))
+    return SlotProperty(slot, name, f"{filler} | None", "optional", in_words(slot))
+
+
+def in_words(slot: ir.Slot) -> str:
+    if slot.minimum == slot.maximum:
+        return f"exactly {slot.minimum}"
+    if slot.maximum is None:
+        return f"at least {slot.minimum}" if slot.minimum else "any number"
+    return f"{slot.minimum} to {slot.maximum}" if slot.minimum else f"at most {slot.maximum}"

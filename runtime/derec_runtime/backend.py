@@ -1,0 +1,92 @@
+"""What a backend must do. It only learns and scores; docs/backends.md shows how to write one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+import msgspec
+from numpy.typing import ArrayLike
+
+from .errors import Error
+from .examples import Examples
+from .tables import Batch, Groups, Ints, Pairs, Spans
+
+
+@dataclass(frozen=True)
+class Training:
+    examples: Examples
+    seed: int
+    folds: int
+    """Into how many parts a backend that cross-validates should divide the documents."""
+    progress: Callable[[str], None]
+
+
+class Scorer(Protocol):
+    def score_spans(self, batch: Batch) -> Sequence[ArrayLike]:
+        """Likely spans as four columns: first token, last token, type and probability."""
+
+    def score_links(self, batch: Batch, spans: Spans, pairs: Pairs) -> ArrayLike:
+        """For each pair and label, the probability that the link and both its spans are right."""
+
+
+class Backend(Scorer, Protocol):
+    """Built as `Backend(task, settings)`, where `settings` is its nested `Settings` dataclass."""
+
+    def fit(self, training: Training) -> None: ...
+
+    def save(self) -> Mapping[str, Any]:
+        """All that was learned, as NumPy arrays and JSON values."""
+
+    def load(self, state: Mapping[str, Any]) -> None: ...
+
+
+@runtime_checkable
+class GroupScorer(Protocol):
+    """Without this, a frame takes as many of its anchor's fillers as its slots can hold."""
+
+    def score_groups(self, batch: Batch, spans: Spans, groups: Groups) -> ArrayLike:
+        """For each two links of one anchor, the probability that one frame holds both."""
+
+
+@runtime_checkable
+class AttributeScorer(Protocol):
+    """Without this, nothing gets attributes."""
+
+    def score_attributes(self, batch: Batch, spans: Spans, owners: Pairs) -> ArrayLike:
+        """For each span or frame, the probability of each of the task's `attribute_labels`."""
+
+
+@runtime_checkable
+class CrossFitter(Protocol):
+    """Without this, a backend is fitted twice: with some documents held out, and then on all."""
+
+    def cross_fit(self, training: Training, folds: Ints) -> Scorer:
+        """Fit, and return a scorer for the training batch that never saw a document's own fold."""
+
+
+@dataclass(frozen=True)
+class NoSettings:
+    pass
+
+
+@dataclass(frozen=True)
+class BackendChoice:
+    """The backend that a package was compiled with."""
+
+    name: str
+    kind: type
+    arguments: tuple[Any, ...] = ()
+    """What its class takes after the task and the settings."""
+
+    def settings(self, values: Mapping[str, Any]) -> Any:
+        """Check values, which may be the text of `--set`, against the backend's `Settings`."""
+        kind = getattr(self.kind, "Settings", NoSettings)
+        known = list(kind.__dataclass_fields__)
+        if unknown := [key for key in values if key not in known]:
+            listed = ", ".join(known) or "none"
+            raise Error(f'the backend {self.name} has no setting "{unknown[0]}"; it has: {listed}')
+        try:
+            return msgspec.convert(dict(values), kind, strict=False)
+        except msgspec.ValidationError as error:
+            cause = str(error).replace(" - at `$.", " for `")
+            raise Error(f"bad setting for the backend {self.name}: {cause}") from None

@@ -1,0 +1,1 @@
+"""The built-in backends. A package carries only the one that it was compiled with."""

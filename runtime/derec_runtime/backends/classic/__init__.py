@@ -1,0 +1,1 @@
+"""What `linear` and `paper` share: feature columns, weights, CRFs and parses."""

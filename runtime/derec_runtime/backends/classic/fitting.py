@@ -1,0 +1,81 @@
+"""Training with scikit-learn. Only this and CRF training need more than NumPy."""
+
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+
+from ...tables import Floats, Ints, Mask
+from .columns import Column
+from .weights import BIAS, Hashed, Index, Weights, salts
+
+NEVER = 12.0
+"""The log-odds of what training never saw happen."""
+
+
+def design_matrix(features: Hashed, least: int = 1) -> tuple[Column, Any]:
+    """The hashes that occur at least `least` times, and a sparse matrix with a column for each."""
+    frequent = [features.amount_keys]
+    for values in [*features.columns, *(bag.values for bag in features.bags)]:
+        distinct, counts = np.unique(values, return_counts=True)
+        frequent.append(distinct[counts >= least])
+    keys = np.unique(np.concatenate(frequent))
+    index = Index(keys)
+    everyone = np.arange(features.size, dtype=np.int32)
+    entries = [(everyone, values, 1.0) for values in features.columns]
+    entries += [(bag.rows.astype(np.int32), bag.values, 1.0) for bag in features.bags]
+    for name, amounts in zip(features.amount_keys, features.amounts.T, strict=True):
+        entries.append((everyone, np.full(features.size, name), amounts))
+    rows, columns, data = [], [], []
+    for owners, values, amount in entries:
+        found = index(values)
+        known = found < len(keys)
+        rows.append(owners[known])
+        columns.append(found[known].astype(np.int32))
+        data.append(np.broadcast_to(np.float32(amount), known.shape)[known])
+    coordinates = np.concatenate(rows), np.concatenate(columns)
+    return keys, sparse.csr_matrix((np.concatenate(data), coordinates), (features.size, len(keys)))
+
+
+def fit_logistic(
+    features: Hashed,
+    targets: Mask,
+    legal: Mask,
+    fold: Ints,
+    folds: int,
+    strength: float,
+    importance: Floats | None = None,
+    least: int = 2,
+) -> Weights:
+    """For each fold, a logistic regression for each output, on the other folds' legal rows.
+
+    `strength` is scikit-learn's C: the higher, the closer the fit to the training data.
+    """
+    keys, matrix = design_matrix(features, least)
+    values = np.zeros((folds, len(keys), targets.shape[1]), np.float16)
+    bias = Index(keys)(salts([BIAS]))[0]
+
+    def fit(job: tuple[int, int]) -> None:
+        held_out, output = job
+        rows = np.flatnonzero(legal[:, output] & ((fold != held_out) | (folds == 1)))
+        wanted = targets[rows, output]
+        if wanted.all() or not wanted.any():
+            odds = np.log(2.0 * len(rows) + 1)
+            values[held_out, bias, output] = odds if wanted.any() else -NEVER
+            return
+        part = matrix[rows]
+        used = np.flatnonzero(np.bincount(part.indices, minlength=len(keys)))
+        model = LogisticRegression(C=strength, solver="liblinear", intercept_scaling=5, tol=3e-3)
+        model.fit(part[:, used], wanted, None if importance is None else importance[rows])
+        values[held_out, used, output] = model.coef_[0]
+        values[held_out, bias, output] += model.intercept_[0]
+
+    # This solver draws no random numbers and releases the GIL, so threads change only the time.
+    with warnings.catch_warnings(), ThreadPoolExecutor(min(folds, 4)) as threads:
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        list(threads.map(fit, [(k, j) for j in range(targets.shape[1]) for k in range(folds)]))
+    return Weights(keys, values)

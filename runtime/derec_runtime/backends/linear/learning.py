@@ -1,0 +1,188 @@
+"""Training, stage by stage.
+
+Every stage is fitted once for each fold, and the next stage learns from what those weights say
+about the documents that they never saw. So links learn from spans as uncertain as they will be
+in use. The model is the mean of the folds' weights, and needs no further fit.
+"""
+
+import numpy as np
+
+from ...backend import Training
+from ...tables import Floats, Ints, Mask, Spans, covered
+from ..classic.crf import Sentences, tags_of
+from ..classic.fitting import fit_logistic
+from ..classic.lexicon import function_words
+from ..classic.weights import Hashed
+from .scorer import CANDIDATE, PROPOSED, Scorer, attribute_heads, by_head, env
+
+MAX_LAYERS = 3
+LAYER_SHARE = 0.02
+"""A layer of nested spans gets a CRF when it holds this share of all spans."""
+STRENGTH = {
+    "spans": env("CS", 0.1),
+    "links": env("CL", 0.05),
+    "rivals": env("CR", 0.1),
+    "groups": env("CG", 0.2),
+    "attributes": env("CA", 0.3),
+}
+
+
+def learn(scorer: Scorer, training: Training, regularisation: float, iterations: int) -> None:
+    learner = Learner(scorer, training, regularisation)
+    spans = learner.spans(iterations)
+    learner.links(spans)
+    learner.groups()
+    learner.attributes()
+
+
+class Learner:
+    def __init__(self, scorer: Scorer, training: Training, regularisation: float) -> None:
+        assert scorer.folds is not None
+        self.scorer, self.parts, self.regularisation = scorer, scorer.parts, regularisation
+        self.examples, self.batch = training.examples, training.examples.batch
+        self.progress = training.progress
+        self.random = np.random.default_rng(training.seed)
+        self.token_fold = scorer.folds[self.batch.document]
+        self.folds = int(scorer.folds.max()) + 1
+        gold = self.examples.spans
+        in_span = covered(len(self.batch.words), gold.first, gold.last + 1)
+        self.parts.function_words = function_words(self.batch.words, in_span)
+
+    def fit(
+        self,
+        name: str,
+        features: Hashed,
+        tokens: Ints,
+        targets: Mask,
+        legal: Mask | None = None,
+        importance: Floats | None = None,
+    ) -> None:
+        """Fit one classifier. `tokens` has a token of each row, which tells its fold."""
+        self.parts.weights[name] = fit_logistic(
+            features,
+            targets,
+            np.ones_like(targets) if legal is None else legal,
+            self.token_fold[tokens],
+            self.folds,
+            STRENGTH[name] / self.regularisation,
+            importance,
+        )
+
+    def spans(self, iterations: int) -> Spans:
+        """Learn spans, and return the held-out candidates, with the given and the gold spans."""
+        scorer, batch = self.scorer, self.batch
+        gold = self.examples.spans[self.examples.spans.given < 0]
+        if not len(gold):
+            return batch.given
+        kinds = Spans.merge(
+            [Spans.of(gold.first, gold.last, scorer.kind_of_type[gold.type], gold.score)]
+        )
+        kinds = kinds[kinds.distinct()]
+        self.progress("finding spans")
+        features = scorer.token_features(batch)
+        sentences = Sentences(features, batch.bounds, env("LEAST", 1))
+        for layer in self.layers(kinds):
+            self.parts.layers.append(
+                sentences.fit(
+                    tags_of(layer, len(batch.words)),
+                    int(scorer.kind.max()) + 1,
+                    self.token_fold[batch.bounds[:-1]],
+                    self.folds,
+                    c1=env("C1", 0.0) * self.regularisation,
+                    c2=env("C2", 1.0) * self.regularisation,
+                    max_iterations=iterations,
+                )
+            )
+        del sentences
+
+        self.progress("typing spans")
+        proposals = scorer.propose(batch, features)
+        rows = with_missing(proposals, kinds, PROPOSED)
+        row = {key: index for index, key in enumerate(rows.keys())}
+        targets = np.zeros((len(rows), 1 + len(scorer.kind_of_type)), bool)
+        for first, last, kind in gold.keys():  # noqa: SIM118
+            targets[row[first, last, scorer.kind_of_type[kind]], [0, 1 + kind]] = True
+        legal = np.ones_like(targets)
+        legal[:, 1:] = targets[:, :1] & (scorer.kind_of_type == rows.type[:, None])
+        if len(proposals) >= len(kinds) and env("PROPONLY", 1):
+            legal[:, 0] = rows.score > PROPOSED
+        self.fit("spans", scorer.span_features(batch, rows), rows.first, targets, legal)
+        found = scorer.type_proposals(batch, proposals)
+        self.progress(
+            f"proposals {len(proposals)} gold {len(kinds)} missed {len(rows) - len(proposals)} cands {len(found)}"
+        )
+        return Spans.merge(
+            [batch.given, with_missing(found, gold, CANDIDATE) if env("MISSING", 1) else found]
+        )
+
+    def layers(self, spans: Spans) -> list[Spans]:
+        """Spans that do not overlap within a layer, the shortest in the first."""
+        taken = np.zeros((MAX_LAYERS, len(self.batch.words)), bool)
+        depth = np.full(len(spans), MAX_LAYERS)
+        for row in np.argsort(env("INNER", 1) * (spans.last - spans.first), kind="stable").tolist():
+            tokens = slice(spans.first[row], spans.last[row] + 1)
+            for layer in range(MAX_LAYERS):
+                if not taken[layer, tokens].any():
+                    taken[layer, tokens], depth[row] = True, layer
+                    break
+        count = sum((depth == layer).mean() >= LAYER_SHARE for layer in range(MAX_LAYERS))
+        if lost := int((depth >= count).sum()):
+            self.examples.gold.dropped["spans that overlap others too rarely or deeply"] += lost
+        return [spans[depth == layer] for layer in range(count)]
+
+    def links(self, spans: Spans) -> None:
+        scorer = self.scorer
+        pairs = self.examples.pairs(spans)
+        targets = self.examples.link_targets(spans, pairs)
+        if not targets.any():
+            return
+        self.progress("linking")
+        scene = scorer.scene(self.batch, spans)
+        # Pairs that are far apart are many and alike, so a sample stands for those with no link.
+        sentence = self.batch.sentence[spans.first]
+        apart = np.abs(sentence[pairs.anchor] - sentence[pairs.filler])
+        share = np.where(targets.any(axis=1), 1, 1 / (1 + env("APART", 4.0) * apart))
+        rows = np.flatnonzero(self.random.random(len(pairs)) < share)
+        self.progress(f"pairs {len(pairs)} rows {len(rows)} pos {targets.sum()}")
+        self.fit(
+            "links",
+            scorer.link_features(scene, pairs[rows]),
+            spans.first[pairs.anchor[rows]],
+            by_head(targets[rows], scorer.heads),
+            by_head(pairs.legal[rows], scorer.heads),
+            1 / share[rows],
+        )
+        if self.folds > 1 and env("RIVALS", 1):
+            self.progress("weighing rival links")
+            contest = scorer.contest(scene, pairs)
+            right = targets[contest.pair, contest.label, None]
+            self.fit("rivals", contest.features(), spans.first[contest.anchor], right)
+
+    def groups(self) -> None:
+        groups, together = self.examples.groups()
+        if len(groups):
+            self.progress("grouping fillers")
+            gold = self.examples.spans
+            features = self.scorer.group_features(self.scorer.scene(self.batch, gold), groups)
+            self.fit("groups", features, gold.first[groups.anchor], together[:, None])
+
+    def attributes(self) -> None:
+        owners, targets = self.examples.attributes()
+        if targets.any():
+            self.progress("learning attributes")
+            gold, heads = self.examples.spans, attribute_heads(self.scorer.task)
+            self.fit(
+                "attributes",
+                self.scorer.attribute_features(self.scorer.scene(self.batch, gold), owners),
+                gold.first[owners.anchor],
+                by_head(targets, heads),
+                by_head(owners.legal, heads),
+            )
+
+
+def with_missing(found: Spans, gold: Spans, score: float) -> Spans:
+    """The spans found, and at a low score the gold spans that are not among them."""
+    known = set(found.keys())
+    missing = gold[np.array([key not in known for key in gold.keys()], bool)]  # noqa: SIM118
+    scores = np.full(len(missing), score)
+    return Spans.merge([found, Spans.of(missing.first, missing.last, missing.type, scores)])

@@ -1,0 +1,124 @@
+"""An extractor's command: train, predict, evaluate and info."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from time import monotonic
+from typing import Annotated
+
+import typer
+
+from . import formats
+from .documents import Document
+from .fingerprint import describe
+from .model import check_destination
+from .options import Encoding, Examples, Force, From, Json, Match, Matching, To
+from .package import Package
+from .terminal import new_app, run, say, steps
+from .training_options import Dev, Seed, Set, parse_settings
+
+ModelOption = Annotated[
+    Path | None, typer.Option("--model", help="A model's folder. By default, the bundled model.")
+]
+
+
+class Commands:
+    def __init__(self, package: Package) -> None:
+        self.package = package
+
+    def train(
+        self,
+        corpus: Annotated[list[Path], typer.Argument(help="Annotated folders or files.")],
+        output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
+        dev: Dev = None,
+        seed: Seed = 0,
+        settings: Set = None,
+        source: From = None,
+        encoding: Encoding = "utf-8",
+        force: Force = False,
+    ) -> None:
+        """Train a model on annotated documents."""
+        check_destination(output, force)
+        with steps("Training") as progress:
+            extractor = self.package.train(
+                corpus,
+                dev=dev,
+                seed=seed,
+                settings=parse_settings(settings),
+                format=source,
+                encoding=encoding,
+                progress=progress,
+            )
+        extractor.save(output, force=force)
+        print(extractor.model.report())
+        say(f"\nSaved. Next: {self.package.command} predict TEXTS --model {output}")
+
+    def predict(
+        self,
+        inputs: Annotated[list[str], typer.Argument(help="Folders, files, or - for stdin.")],
+        output: Annotated[
+            Path | None, typer.Option("--output", "-o", help="By default, JSON Lines on stdout.")
+        ] = None,
+        model: ModelOption = None,
+        to: To = None,
+        min_confidence: Annotated[
+            float, typer.Option(min=0, max=1, help="Leave out what is less certain than this.")
+        ] = 0.0,
+        source: From = None,
+        encoding: Encoding = "utf-8",
+        force: Force = False,
+    ) -> None:
+        """Extract spans and frames from texts."""
+        extractor, schema = self.package.load(model), self.package.task.schema
+        documents = formats.read(inputs, schema, format=source, encoding=encoding)
+        predicted = counted(extractor.pipe(documents, min_confidence=min_confidence))
+        count = formats.write(predicted, output, schema, format=to, force=force, inputs=inputs)
+        if output:
+            say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}")
+
+    def evaluate(
+        self,
+        gold: Annotated[list[Path], typer.Argument(help="Annotated folders or files.")],
+        model: ModelOption = None,
+        match: Match = Matching.STRICT,
+        as_json: Json = False,
+        examples: Examples = 0,
+        source: From = None,
+        encoding: Encoding = "utf-8",
+    ) -> None:
+        """Predict on annotated documents, and score the result."""
+        report = self.package.load(model).evaluate(
+            gold, match, examples=examples, format=source, encoding=encoding
+        )
+        print(json.dumps(report.to_dict(), indent=2, ensure_ascii=False) if as_json else report)
+
+    def info(self, model: ModelOption = None) -> None:
+        """Describe the task and the model."""
+        package = self.package
+        print(f"{package.task.schema.name}\nbackend: {package.backend.name}")
+        for name, line in describe(package.task.schema).items():
+            print(f"{name}: {line}")
+        if model is None and not package.bundled.is_dir():
+            print(f"\nNo bundled model. Train one with: {package.command} train CORPUS -o MODEL")
+            return
+        stored = package.load(model).model
+        settings = "".join(f", {key}={value!r}" for key, value in stored.settings.items())
+        print(f"\nmodel: format {stored.format}, seed {stored.seed}{settings}\n{stored.report()}")
+
+
+def counted(documents: Iterable[Document]) -> Iterator[Document]:
+    """Pass documents on, and once that has taken a while, say now and then how many are done."""
+    due = monotonic() + 3
+    for count, document in enumerate(documents, 1):
+        if monotonic() > due:
+            say(f"Predicting: {count:,} documents so far")
+            due = monotonic() + 10
+        yield document
+
+
+def run_command(package: Package, arguments: list[str] | None = None) -> None:
+    app, commands = new_app(), Commands(package)
+    app.info.help = f"Extract spans and frames for the task: {package.task.schema.name}"
+    for command in commands.train, commands.predict, commands.evaluate, commands.info:
+        app.command()(command)
+    run(app, package.command, arguments)

@@ -1,0 +1,155 @@
+"""Gold annotation as a backend learns from it: token spans, links, groups and attributes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from .attributes import anchor_span, owner_pairs
+from .candidates import PairFilter, sibling_links
+from .decoding import Link
+from .documents import Document, Frame, Span
+from .gold import violations
+from .segmentation import covering_tokens
+from .tables import Batch, Groups, Mask, Pairs, Spans, ints
+from .task import Task
+
+Key = tuple[int, int, int]
+
+
+@dataclass
+class Alignment:
+    """Gold laid over a batch's tokens. A discontinuous span has a row for each fragment."""
+
+    spans: Spans
+    row: dict[Span, int]
+    """The row of each span, or of its first fragment."""
+    joins: set[tuple[int, int]]
+    frames: dict[Frame, list[Link]] = field(default_factory=dict)
+    dropped: Counter[str] = field(default_factory=Counter)
+
+
+def align(task: Task, documents: Sequence[Document], batch: Batch) -> Alignment:
+    keys, dropped = token_keys(task, documents, batch)
+    learned = {key for parts in keys.values() for key in parts} - set(batch.given.keys())
+    first, last, types = ints(sorted(learned)).reshape(-1, 3).T
+    spans = Spans.merge([batch.given, Spans.of(first, last, types, np.ones(len(first)))])
+    index = {key: row for row, key in enumerate(spans.keys())}
+    alignment = Alignment(
+        spans,
+        {span: index[parts[0]] for span, parts in keys.items()},
+        {(index[a], index[b]) for parts in keys.values() for a, b in zip(parts, parts[1:])},  # noqa: B905
+        dropped=dropped,
+    )
+    for document in documents:
+        for frame in document.frames:
+            if violations(frame, task.schema):
+                dropped["frames that break the schema's types or cardinalities"] += 1
+            elif links := frame_links(task, frame, alignment.row):
+                alignment.frames[frame] = links
+            else:
+                dropped["frames with an unusable span, or linked to their own anchor"] += 1
+    return alignment
+
+
+def token_keys(
+    task: Task, documents: Sequence[Document], batch: Batch
+) -> tuple[dict[Span, list[Key]], Counter[str]]:
+    """Each span's fragments as (first token, last token, type), widened to whole tokens."""
+    keys = {}
+    dropped: Counter[str] = Counter()
+    bounds = np.searchsorted(batch.document, np.arange(len(documents) + 1)).tolist()
+    for document, low, high in zip(documents, bounds, bounds[1:], strict=False):
+        for span in document.spans:
+            given = span.type in task.schema.given
+            parts = ints(
+                span.fragments if span.fragments and not given else [(span.start, span.end)]
+            )
+            first, last = covering_tokens(batch.start[low:high], batch.end[low:high], *parts.T)
+            found = [
+                (low + a, low + b, task.type_index[span.type])
+                for a, b in zip(first.tolist(), last.tolist(), strict=True)
+                if a <= b
+            ]
+            if not found:
+                dropped["spans that hold only white space"] += 1
+            elif not given and any(batch.sentence[a] != batch.sentence[b] for a, b, _ in found):
+                dropped["spans that run over the end of a sentence"] += 1
+            else:
+                keys[span] = found
+    return keys, dropped
+
+
+def frame_links(task: Task, frame: Frame, row: dict[Span, int]) -> list[Link]:
+    """The links that say a frame, or none if they cannot."""
+
+    def row_of(part: Span | Frame) -> int:
+        span = anchor_span(part)
+        return -1 if span is None else row.get(span, -1)
+
+    anchor = row_of(frame)
+    links = [
+        Link(frame.type, slot.name, anchor, row_of(filler), 1.0)
+        for slot in task.schema.frame[frame.type].linked_slots
+        for filler in frame.slots.get(slot.name, ())
+    ]
+    if anchor < 0 or any(link.filler in (-1, anchor) for link in links):
+        return []
+    return links or [Link(frame.type, None, anchor, anchor, 1.0)]
+
+
+class Examples:
+    """What `fit` receives. Targets can be had for any spans, so also for a model's own guesses."""
+
+    def __init__(self, task: Task, batch: Batch, gold: Alignment, pair_filter: PairFilter) -> None:
+        self.task, self.batch, self.gold, self.pair_filter = task, batch, gold, pair_filter
+        self.spans = gold.spans
+        """The gold spans, given ones too, in the order of the text."""
+
+    def pairs(self, spans: Spans) -> Pairs:
+        return self.pair_filter(self.batch, spans)
+
+    def link_targets(self, spans: Spans, pairs: Pairs) -> Mask:
+        """For each pair and label, whether gold has that link."""
+        targets = np.zeros_like(pairs.legal)
+        if not len(pairs):
+            return targets
+        index = {key: row for row, key in enumerate(spans.keys())}
+        rows = ints([index.get(key, -1) for key in self.spans.keys()])  # noqa: SIM118
+        anchor, filler, label = ints(sorted(self.links)).reshape(-1, 3).T
+        known = pairs.anchor * len(spans) + pairs.filler
+        wanted = rows[anchor] * len(spans) + rows[filler]
+        place = np.minimum(np.searchsorted(known, wanted), len(pairs) - 1)
+        found = (known[place] == wanted) & (rows[anchor] >= 0) & (rows[filler] >= 0)
+        targets[place[found], label[found]] = True
+        return targets & pairs.legal
+
+    @cached_property
+    def links(self) -> set[tuple[int, int, int]]:
+        """Gold links as (anchor, filler, label), over the gold spans."""
+        found = {(*join, self.task.join_label) for join in self.gold.joins}
+        for links in self.gold.frames.values():
+            for frame, slot, anchor, filler, _ in links:
+                label = self.task.label_index[frame, slot]
+                found.add((anchor, filler, label))
+                if self.task.schema.frame[frame].symmetric:
+                    found.add((filler, anchor, label))
+        return found
+
+    def groups(self) -> tuple[Groups, Mask]:
+        """Sibling links over the gold spans, and whether one frame holds both."""
+        frames = self.gold.frames.values()
+        shared = {(a, b) for links in frames for a in links for b in links}
+        distinct = dict.fromkeys(link for links in frames for link in links)
+        siblings, groups = sibling_links(self.task, distinct)
+        return groups, np.array([pair in shared for pair in siblings], bool)
+
+    def attributes(self) -> tuple[Pairs, Mask]:
+        """The gold spans and frames that can have attributes, and which labels they have."""
+        everything: list[Span | Frame] = [*self.gold.row, *self.gold.frames]
+        owners, pairs = owner_pairs(self.task, everything, self.gold.row)
+        labels = self.task.attribute_labels
+        targets = [[one.attributes.get(x.name) == x.value for x in labels] for one in owners]
+        return pairs, np.array(targets, bool).reshape(pairs.legal.shape) & pairs.legal

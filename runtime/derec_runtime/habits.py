@@ -1,0 +1,105 @@
+"""What training notes about how a corpus was annotated, so that predictions look the same."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .documents import Document, Span
+from .examples import Alignment
+from .segmentation import covering_tokens
+from .tables import Batch, Spans, expand, ints
+from .task import Task
+
+WINDOW_COVERAGE = 0.99
+USUAL_SHARE = 0.02
+"""How often, among the spans of its rarer type, an overlap must occur to be predicted."""
+
+Overlap = tuple[int, int, bool]
+"""The outer span's type, the inner span's, and whether the two cover the same tokens."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    abbreviations: tuple[str, ...] = ()
+    window: int = 0
+    overlaps: tuple[Overlap, ...] = ()
+    dependent: tuple[str, ...] = ()
+    """Trigger types that occur only in frames."""
+    fragmented: tuple[str, ...] = ()
+    """Span types that can be discontinuous."""
+
+
+def find_habits(task: Task, batch: Batch, gold: Alignment, abbreviations: Sequence[str]) -> Habits:
+    fragmented = {task.span_types[gold.spans.type[row]] for row, _ in gold.joins}
+    return Habits(
+        abbreviations=tuple(abbreviations),
+        window=covering_window(task, batch, gold),
+        overlaps=usual_overlaps(gold.spans[gold.spans.given < 0]),
+        dependent=dependent_types(task, gold),
+        fragmented=tuple(sorted(fragmented)),
+    )
+
+
+def find_abbreviations(documents: Sequence[Document], batch: Batch) -> list[str]:
+    """The sentence endings that mostly lie inside gold spans, such as "Mt."."""
+    inside = np.zeros(len(batch.words), bool)
+    bounds = np.searchsorted(batch.document, np.arange(len(documents) + 1)).tolist()
+    for document, low, high in zip(documents, bounds, bounds[1:], strict=False):
+        parts = [
+            part for span in document.spans for part in span.fragments or [(span.start, span.end)]
+        ]
+        start, end = ints(parts).reshape(-1, 2).T
+        first, last = covering_tokens(batch.start[low:high], batch.end[low:high], start, end)
+        inside[low + expand(first + 1, last + 1)[1]] = True
+    votes: Counter[str] = Counter()
+    for token in batch.bounds[1:-1].tolist():
+        if token >= 2 and batch.document[token - 2] == batch.document[token]:
+            text = batch.texts[batch.document[token]]
+            votes[text[batch.start[token - 2] : batch.end[token - 1]]] += 1 if inside[token] else -1
+    return sorted(ending for ending, count in votes.items() if count > 0)
+
+
+def covering_window(task: Task, batch: Batch, gold: Alignment) -> int:
+    sentence = batch.sentence[gold.spans.first]
+    distances = [
+        abs(sentence[link.anchor] - sentence[link.filler])
+        for link in {link for links in gold.frames.values() for link in links}
+        if link.slot is not None and task.schema.frame[link.frame].window is None
+    ]
+    return int(np.quantile(distances, WINDOW_COVERAGE, method="inverted_cdf")) if distances else 0
+
+
+def overlapping(spans: Spans) -> Iterator[tuple[int, int, Overlap]]:
+    """Every two rows that share a token. `spans` is in the order of the text."""
+    rows = np.arange(len(spans))
+    outer, inner = expand(rows + 1, np.searchsorted(spans.first, spans.last, "right"))
+    same = (spans.first[outer] == spans.first[inner]) & (spans.last[outer] == spans.last[inner])
+    kinds = zip(spans.type[outer].tolist(), spans.type[inner].tolist(), same.tolist(), strict=True)
+    return zip(outer.tolist(), inner.tolist(), kinds, strict=True)
+
+
+def usual_overlaps(spans: Spans) -> tuple[Overlap, ...]:
+    sizes = np.bincount(spans.type)
+    counts = Counter(kind for _, _, kind in overlapping(spans))
+    return tuple(
+        kind
+        for kind, count in sorted(counts.items())
+        if count >= USUAL_SHARE * min(sizes[kind[0]], sizes[kind[1]])
+    )
+
+
+def dependent_types(task: Task, gold: Alignment) -> tuple[str, ...]:
+    used = {frame.trigger for frame in gold.frames}
+    used.update(
+        part
+        for frame in gold.frames
+        for slot in frame.slots.values()
+        for part in slot
+        if isinstance(part, Span)
+    )
+    total = Counter(span.type for span in gold.row)
+    alone = Counter(span.type for span in gold.row if span not in used)
+    triggers = task.triggers - task.schema.given
+    return tuple(name for name in sorted(triggers) if alone[name] <= 0.1 * total[name])

@@ -1,0 +1,113 @@
+"""A model on disk: a folder with model.json and the backend's arrays. Nothing is pickled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+from zlib import error as ZlibError
+
+import msgspec
+import numpy as np
+
+from .finishing import Calibration, Thresholds
+from .atomic import replacing_folder
+from .errors import Error
+from .habits import Habits
+
+FORMAT = 1
+DESCRIPTION, ARRAYS = "model.json", "arrays.npz"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """How training went."""
+
+    documents: int = 0
+    spans: int = 0
+    frames: int = 0
+    ignored: dict[str, int] = field(default_factory=dict)
+    """What the files had beyond those counts, by reason."""
+    unused: dict[str, int] = field(default_factory=dict)
+    """What could not be learned among those counts, by reason."""
+    unseen: list[str] = field(default_factory=list)
+    covering_window: int = 0
+    held_out: str = ""
+    scores: dict[str, Any] = field(default_factory=dict)
+    table: str = ""
+
+
+class Model(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    backend: str
+    settings: dict[str, Any]
+    seed: int
+    fingerprint: dict[str, str]
+    """The schema, the gazetteers, the tokenizer and the features that the model learned with."""
+    habits: Habits = Habits()
+    thresholds: Thresholds = Thresholds()
+    calibration: Calibration = Calibration()
+    summary: Summary = Summary()
+    state: dict[str, Any] = {}
+    """What the backend learned, apart from its arrays."""
+
+    def report(self) -> str:
+        summary, window = self.summary, self.habits.window
+        lines = [
+            f"Trained on {summary.documents:,} documents"
+            f" with {summary.spans:,} spans and {summary.frames:,} frames."
+        ]
+        for title, counts in ("Could not use", summary.unused), ("Left out", summary.ignored):
+            lines += [f"{title}:"] * bool(counts)
+            lines += [f"{count:>8,} {reason}" for reason, count in counts.items()]
+        if summary.unseen:
+            lines.append(f"No examples to learn from: {', '.join(summary.unseen)}.")
+        lines.append(f"Window: {window} (how many sentences away a filler may lie).")
+        if summary.covering_window > window:
+            lines[-1] += f" A window of {summary.covering_window} covers 99% of the links,"
+            lines[-1] += " but scored no better."
+        if not summary.held_out:
+            return "\n".join([*lines, "There was too little text to hold any out for scores."])
+        return "\n".join([*lines, "", f"Held-out scores, by {summary.held_out}:", summary.table])
+
+
+def check_destination(folder: Path, force: bool) -> None:
+    """A model replaces its whole folder, so the folder must hold nothing else."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise Error(f"{folder}: is a file, and a model is a folder")
+    names = {path.name for path in folder.iterdir()}
+    if others := sorted(names - {DESCRIPTION, ARRAYS}):
+        raise Error(
+            f'{folder}: holds "{others[0]}", which is no part of a model; name a new folder'
+        )
+    if names and not force:
+        raise Error(f"{folder}: holds a model already; use --force to replace it")
+
+
+def write_model(folder: Path, model: Model, state: Mapping[str, Any]) -> None:
+    arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+    rest = {name: value for name, value in state.items() if name not in arrays}
+    text = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(model, state=rest)))
+    with replacing_folder(folder) as new:
+        (new / DESCRIPTION).write_bytes(text + b"\n")
+        np.savez_compressed(new / ARRAYS, allow_pickle=False, **arrays)
+
+
+def read_model(folder: Path) -> tuple[Model, dict[str, Any]]:
+    """The model, and all of its backend's state."""
+    if not (folder / DESCRIPTION).is_file():
+        raise Error(f"{folder}: is not a model; it has no {DESCRIPTION}")
+    try:
+        data = msgspec.json.decode((folder / DESCRIPTION).read_bytes(), type=dict[str, Any])
+        if data.get("format") != FORMAT:
+            raise Error(
+                f"{folder}: the model has format {data.get('format')}, and this package reads"
+                f" format {FORMAT}; compile the package again with a newer derec"
+            )
+        model = msgspec.convert(data, Model)
+        with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
+            return model, {**model.state, **arrays}
+    except (msgspec.DecodeError, BadZipFile, ZlibError, ValueError, EOFError) as error:
+        raise Error(f"{folder}: the model is damaged ({error}); train it again") from None

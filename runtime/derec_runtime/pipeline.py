@@ -1,0 +1,183 @@
+"""From documents to scored spans and links. The steps are the same for every backend."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .backend import GroupScorer, Scorer
+from .candidates import PairFilter, sibling_links
+from .decoding import Link
+from .documents import Document, Span
+from .habits import Habits, overlapping
+from .segmentation import Segmenter
+from .tables import Batch, Floats, Ints, Spans
+from .task import Task
+
+FLOOR = 0.1
+"""No threshold is lower, so spans and links under it are dropped at once."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    """All that a backend says about a batch, before any threshold."""
+
+    batch: Batch
+    table: Spans
+    spans: dict[int, Span]
+    """The spans still in play, by their row in the table."""
+    given: list[list[Span]]
+    """Each document's given spans."""
+    links: list[Link]
+    siblings: list[tuple[Link, Link, float]]
+
+
+class Pipeline:
+    def __init__(self, task: Task, backend: Any, habits: Habits) -> None:
+        self.task, self.backend, self.habits = task, backend, habits
+        self.pair_filter = PairFilter(task, habits.window, habits.fragmented)
+        self.overlaps = set(habits.overlaps)
+        self.nests = bool(getattr(backend, "nests", True))
+        self.tokenizer = getattr(backend, "tokenize", None)
+        # Where every predicted span needs a frame, and every frame a given span in its own
+        # sentence, the other sentences are empty for certain.
+        standalone = set(task.span_types) - task.schema.given - set(habits.dependent)
+        self.skips = task.needs_given and not standalone and not self.pair_filter.windows.any()
+
+    def segment(self, documents: Sequence[Document], whole: bool = False) -> Batch:
+        return self.segmenter(self.skips and not whole)(documents)
+
+    def segmenter(self, skips: bool = False) -> Segmenter:
+        return Segmenter(
+            language=self.task.language,
+            given_types={name: self.task.type_index[name] for name in self.task.schema.given},
+            abbreviations=frozenset(self.habits.abbreviations),
+            tokenizer=self.tokenizer,
+            skips=skips,
+        )
+
+    def score(
+        self, scorer: Scorer, documents: Sequence[Document], batch: Batch, floor: float = FLOOR
+    ) -> Scores:
+        table = batch.given
+        if batch.words:
+            table = Spans.merge([table, self.predicted_spans(scorer, batch)])
+        pairs = self.pair_filter(batch, table)
+        scores = np.zeros(pairs.legal.shape, np.float32)
+        if len(pairs):
+            scores = np.asarray(scorer.score_links(batch, table, pairs))
+        pair, label = np.nonzero((scores >= floor) & pairs.legal)
+        anchor, filler = pairs.anchor[pair], pairs.filler[pair]
+        score = np.minimum(scores[pair, label], 1)
+
+        given = [self.typed_given_spans(document) for document in documents]
+        rows = self.survivors(table, anchor, filler, score)
+        spans = self.span_objects(batch, table, rows, [span for one in given for span in one])
+        found = list(
+            zip(*(column.tolist() for column in (anchor, filler, label, score)), strict=True)
+        )
+        if self.habits.fragmented:
+            joins = [(a, b) for a, b, x, p in found if x == self.task.join_label and p >= 0.5]
+            join_fragments(spans, joins)
+        rules = self.task.links
+        links = [
+            Link(rules[x].frame, rules[x].slot, a, b, p)
+            for a, b, x, p in found
+            if a in spans and b in spans and x < len(rules)
+        ]
+        return Scores(batch, table, spans, given, links, self.siblings(scorer, batch, table, links))
+
+    def within_window(self, scores: Scores) -> Scores:
+        """Scores that were made with a wider window, without the links that this one rules out."""
+        sentence = scores.batch.sentence[scores.table.first].tolist()
+        windows = dict(zip(self.task.label_index, self.pair_filter.windows.tolist(), strict=False))
+        links = [
+            link
+            for link in scores.links
+            if abs(sentence[link.anchor] - sentence[link.filler]) <= windows[link.frame, link.slot]
+        ]
+        return replace(scores, links=links)
+
+    def with_window(self, window: int) -> "Pipeline":
+        return Pipeline(self.task, self.backend, replace(self.habits, window=window))
+
+    def predicted_spans(self, scorer: Scorer, batch: Batch) -> Spans:
+        spans = Spans.of(*scorer.score_spans(batch))
+        predicted = np.array([name not in self.task.schema.given for name in self.task.span_types])
+        spans = Spans.merge([spans[predicted[spans.type] & (spans.score > 0)]])
+        return spans[spans.distinct()]
+
+    def survivors(self, table: Spans, anchor: Ints, filler: Ints, score: Floats) -> Ints:
+        """The rows worth keeping. Where spans overlap as gold never does, the best one stays."""
+        best_link = np.zeros(len(table), np.float32)
+        np.maximum.at(best_link, np.concatenate([anchor, filler]), np.tile(score, 2))
+        alive = (table.score >= FLOOR) | (best_link > 0)
+        rows = np.flatnonzero(alive & (table.given < 0))
+        rivals = defaultdict(list)
+        for a, b, kind in overlapping(table[rows]):
+            if kind not in self.overlaps:
+                rivals[a].append(b)
+                rivals[b].append(a)
+        merit = (table.score + best_link)[rows].tolist()
+        beaten: set[int] = set()
+        for index in sorted(rivals, key=lambda index: (-merit[index], index)):
+            if index not in beaten:
+                beaten.update(rivals[index])
+        alive[rows[list(beaten)]] = False
+        return np.flatnonzero(alive)
+
+    def typed_given_spans(self, document: Document) -> list[Span]:
+        classes, given = self.task.span_classes, self.task.schema.given
+        return [
+            classes[s.type](
+                s.type, s.start, s.end, s.text, s.id, s.confidence, s.fragments, dict(s.attributes)
+            )
+            for s in document.spans
+            if s.type in given
+        ]
+
+    def span_objects(
+        self, batch: Batch, table: Spans, rows: Ints, given: list[Span]
+    ) -> dict[int, Span]:
+        kept = table[rows]
+        names, classes = self.task.span_types, self.task.span_classes
+        columns = (
+            rows,
+            kept.given,
+            kept.type,
+            batch.document[kept.first],
+            batch.start[kept.first],
+            batch.end[kept.last],
+            np.minimum(kept.score.astype(float), 1).round(4),
+        )
+        return {
+            row: given[place]
+            if place >= 0
+            else classes[names[kind]](names[kind], a, b, batch.texts[text][a:b], "", score)
+            for row, place, kind, text, a, b, score in zip(
+                *(c.tolist() for c in columns), strict=True
+            )
+        }
+
+    def siblings(
+        self, scorer: Scorer, batch: Batch, table: Spans, links: list[Link]
+    ) -> list[tuple[Link, Link, float]]:
+        siblings, groups = sibling_links(self.task, links)
+        if not siblings or not isinstance(scorer, GroupScorer):
+            return []
+        scores = np.asarray(scorer.score_groups(batch, table, groups)).tolist()
+        return [(a, b, score) for (a, b), score in zip(siblings, scores, strict=True)]
+
+
+def join_fragments(spans: dict[int, Span], joins: list[tuple[int, int]]) -> None:
+    """Grow each first fragment into the whole span, and take the later fragments out of play."""
+    following = {a: b for a, b in reversed(joins) if a in spans and b in spans}
+    for row in sorted(following, reverse=True):
+        head, tail = spans[row], spans[following[row]]
+        head.fragments = ((head.start, head.end), *(tail.fragments or [(tail.start, tail.end)]))
+        head.end, head.text = tail.end, f"{head.text} {tail.text}"
+        head.confidence = min(head.confidence, tail.confidence)
+    for row in set(following.values()):
+        del spans[row]

@@ -1,0 +1,127 @@
+"""From documents to one batch of sentences and tokens."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+import sentencex
+
+from .documents import Document, Span
+from .tables import Batch, Ints, Mask, Spans, covered, ints
+from .tokenizer import tokenize
+
+LONGEST_SENTENCE = 250
+"""In tokens. Text with no sentence ends is cut here, so that its cost stays linear."""
+LINE_BREAK = re.compile(r"\n\s*")
+
+Tokenizer = Callable[[str], Sequence[tuple[int, int]]]
+
+
+@dataclass(frozen=True)
+class Segmenter:
+    language: str
+    given_types: Mapping[str, int]
+    abbreviations: frozenset[str] = frozenset()
+    """Words after whose full stop a sentence goes on, as training found them."""
+    tokenizer: Tokenizer | None = None
+    skips: bool = False
+    """Whether to leave out the sentences that have no given span."""
+
+    def given_spans(self, document: Document) -> list[Span]:
+        return [span for span in document.spans if span.type in self.given_types]
+
+    def __call__(self, documents: Sequence[Document]) -> Batch:
+        texts = [document.text for document in documents]
+        text = "\n".join(texts)
+        offsets = ints([0, *accumulate(len(one) + 1 for one in texts)])
+        start, end = self.tokens(text, texts, offsets)
+        rows, given_start, given_end, types = self.given_columns(documents, offsets)
+        start, end = cut_tokens(start, end, np.concatenate([given_start, given_end]))
+        first, last = covering_tokens(start, end, given_start, given_end)
+        given = Spans(first, last, types, np.ones(len(rows), np.float32), rows)[first <= last]
+
+        opens = self.sentence_openers(text, texts, offsets, start, end)
+        opens &= ~covered(len(start), given.first + 1, given.last + 1)
+        opens = cut_long_sentences(opens)
+        if self.skips:
+            kept, given = sentences_with(given, opens)
+            start, end, opens = start[kept], end[kept], opens[kept]
+
+        document = np.searchsorted(offsets, start, "right") - 1
+        return Batch(
+            texts=texts,
+            words=[text[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)],
+            start=start - offsets[document],
+            end=end - offsets[document],
+            document=document,
+            bounds=np.append(np.flatnonzero(opens), len(start)),
+            given=Spans.merge([given]),
+        )
+
+    def tokens(self, text: str, texts: list[str], offsets: Ints) -> tuple[Ints, Ints]:
+        if self.tokenizer is None:
+            return tokenize(text)
+        parts = [ints(self.tokenizer(one)).reshape(-1, 2) + at for one, at in zip(texts, offsets)]  # noqa: B905
+        start, end = np.concatenate([np.empty((0, 2), np.int64), *parts]).T
+        return start, end
+
+    def given_columns(self, documents: Sequence[Document], offsets: Ints) -> Ints:
+        """The place, start, end and type of the given spans. Of equal spans, the first counts."""
+        found: dict[tuple[int, int, int], int] = {}
+        place = 0
+        for document, offset in zip(documents, offsets.tolist(), strict=False):
+            for span in self.given_spans(document):
+                key = span.start + offset, span.end + offset, self.given_types[span.type]
+                found.setdefault(key, place)
+                place += 1
+        return ints([(place, *key) for key, place in found.items()]).reshape(-1, 4).T
+
+    def sentence_openers(
+        self, text: str, texts: list[str], offsets: Ints, start: Ints, end: Ints
+    ) -> Mask:
+        breaks = [
+            offset + sentence["start_index"]
+            for one, offset in zip(texts, offsets.tolist(), strict=False)
+            for sentence in sentencex.get_sentence_boundaries(self.language, one)[1:]
+        ]
+        opens = np.zeros(len(start) + 1, bool)
+        opens[np.searchsorted(start, ints(breaks))] = True
+        if self.abbreviations:
+            for token in (np.flatnonzero(opens[2:-1]) + 2).tolist():
+                opens[token] = text[start[token - 2] : end[token - 1]] not in self.abbreviations
+        # A line that starts in lower case continues a wrapped sentence.
+        lines = [
+            match.end()
+            for match in LINE_BREAK.finditer(text)
+            if match[0].count("\n") > 1 or not text[match.end() : match.end() + 1].islower()
+        ]
+        opens[np.searchsorted(start, np.append(offsets, ints(lines)))] = True
+        return opens[:-1]
+
+
+def cut_tokens(start: Ints, end: Ints, edges: Ints) -> tuple[Ints, Ints]:
+    inside = np.searchsorted(start, edges, "left") > np.searchsorted(end, edges, "right")
+    if not inside.any():
+        return start, end
+    return np.union1d(start, edges[inside]), np.union1d(end, edges[inside])
+
+
+def covering_tokens(start: Ints, end: Ints, span_start: Ints, span_end: Ints) -> tuple[Ints, Ints]:
+    """Each span's first and last token. With no token in a span, its last precedes its first."""
+    return np.searchsorted(end, span_start, "right"), np.searchsorted(start, span_end, "left") - 1
+
+
+def cut_long_sentences(opens: Mask) -> Mask:
+    index = np.arange(len(opens))
+    place = index - np.maximum.accumulate(np.where(opens, index, 0))
+    return np.asarray(place % LONGEST_SENTENCE == 0)
+
+
+def sentences_with(given: Spans, opens: Mask) -> tuple[Mask, Spans]:
+    """Which tokens share a sentence with a given span, and those spans over just these tokens."""
+    sentence = np.cumsum(opens) - 1
+    kept = covered(int(opens.sum()), sentence[given.first], sentence[given.last] + 1)[sentence]
+    index = np.cumsum(kept) - 1
+    return kept, Spans(index[given.first], index[given.last], given.type, given.score, given.given)

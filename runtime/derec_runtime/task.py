@@ -1,0 +1,81 @@
+"""A compiled schema: what a generated package hands to the runtime."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from .decoding import Builder
+from .documents import Span
+from .schema import Schema, Window
+
+
+@dataclass(frozen=True)
+class LinkRule:
+    """Which span types a label may join."""
+
+    frame: str
+    slot: str | None
+    """None for the link from an anchor to itself, which stands for a frame with no fillers."""
+    anchors: Collection[str]
+    fillers: Collection[str] = ()
+    window: Window | None = None
+    """None where training chooses it."""
+
+
+class AttributeLabel(NamedTuple):
+    owner: Literal["span", "frame"]
+    type: str
+    name: str
+    value: str | bool
+
+
+@dataclass(frozen=True)
+class Task:
+    package: str
+    schema: Schema
+    span_classes: Mapping[str, Callable[..., Span]]
+    links: Sequence[LinkRule]
+    builders: Mapping[str, Builder]
+    needs_given: bool = False
+    """Whether every frame holds a given span, directly or through another frame."""
+    gazetteers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @property
+    def language(self) -> str:
+        """The language alone, without a script or a region."""
+        return self.schema.language.replace("_", "-").partition("-")[0].lower()
+
+    @cached_property
+    def span_types(self) -> list[str]:
+        return sorted(self.schema.span)
+
+    @cached_property
+    def type_index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.span_types)}
+
+    @cached_property
+    def triggers(self) -> frozenset[str]:
+        return frozenset(name for frame in self.schema.frames for name in frame.triggers)
+
+    @property
+    def join_label(self) -> int:
+        """The label after those of `links`: it leads from a fragment of a span to the next."""
+        return len(self.links)
+
+    @cached_property
+    def label_index(self) -> dict[tuple[str, str | None], int]:
+        return {(rule.frame, rule.slot): index for index, rule in enumerate(self.links)}
+
+    @cached_property
+    def attribute_labels(self) -> list[AttributeLabel]:
+        """One label for each flag, and for each value of the other attributes."""
+        return sorted(
+            AttributeLabel(
+                "span" if kinds is self.schema.spans else "frame", kind.name, one.name, v
+            )
+            for kinds in (self.schema.spans, self.schema.frames)
+            for kind in kinds
+            for one in kind.attributes
+            for v in one.values or [True]
+        )

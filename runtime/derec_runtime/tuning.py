@@ -1,0 +1,117 @@
+"""Thresholds, the window and the calibration, from documents that the scores never learned from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .finishing import Calibration, Thresholds, decode_sites, log_odds, spans_in
+from .documents import Document, Frame, Span
+from .pipeline import Pipeline, Scores
+from .scoring import Reference
+
+LEVELS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7, 0.8]
+START = Thresholds(span=0.4, link=0.3, optional_link=0.35, group=0.5)
+TOLERANCE = 0.002
+"""A narrower window is faster, so it is taken unless it costs more F1 than this."""
+ENOUGH_FRAMES = 6_000
+
+
+class Tuner:
+    def __init__(self, pipeline: Pipeline, documents: Sequence[Document], scores: Scores) -> None:
+        self.pipeline = pipeline
+        sizes = np.cumsum([len(document.frames) for document in documents])
+        count = int(np.searchsorted(sizes, ENOUGH_FRAMES)) + 1
+        self.references = [Reference(one, pipeline.task.schema) for one in documents[:count]]
+        self.owner = scores.batch.document[scores.table.first].tolist()
+        self.scores = replace(
+            scores,
+            links=[link for link in scores.links if self.owner[link.anchor] < count],
+            siblings=[one for one in scores.siblings if self.owner[one[0].anchor] < count],
+        )
+
+    def thresholds(self) -> Thresholds:
+        """Move each threshold for as long as F1 gains. A tie keeps it where it is."""
+        best, best_f1 = START, self.frame_f1(self.scores, START)
+        for name in ("link", "optional_link", "group"):
+            for step in (-1, 1):
+                place = LEVELS.index(getattr(best, name)) + step
+                while 0 <= place < len(LEVELS):
+                    trial = replace(best, **{name: LEVELS[place]})
+                    f1 = self.frame_f1(self.scores, trial)
+                    if f1 <= best_f1:
+                        break
+                    best, best_f1, place = trial, f1, place + step
+        return replace(best, span=self.span_threshold(best))
+
+    def narrow(self) -> Pipeline:
+        """Take, and return, the pipeline of the narrowest window that does about as well as any."""
+        widest = self.pipeline.habits.window
+        if widest:
+            windows = [*(window for window in (0, 1, 2, 4, 8, 16) if window < widest), widest]
+            options = [self.pipeline.with_window(window) for window in windows]
+            results = [self.frame_f1(one.within_window(self.scores), START) for one in options]
+            self.pipeline = options[int(np.argmax(np.array(results) >= max(results) - TOLERANCE))]
+            self.scores = self.pipeline.within_window(self.scores)
+        return self.pipeline
+
+    def frames(self, scores: Scores, thresholds: Thresholds) -> list[list[Frame]]:
+        frames: list[list[Frame]] = [[] for _ in self.references]
+        for site in decode_sites(self.pipeline, scores, thresholds):
+            frames[self.owner[site.anchor]] += site.frames or ()
+        return frames
+
+    def judged(self, scores: Scores, thresholds: Thresholds) -> list[tuple[float, bool]]:
+        return [
+            (frame.confidence, right)
+            for reference, frames in zip(
+                self.references, self.frames(scores, thresholds), strict=True
+            )
+            for frame, right in zip(frames, reference.judge_frames(frames), strict=True)
+            if right is not None
+        ]
+
+    def frame_f1(self, scores: Scores, thresholds: Thresholds) -> float:
+        rights = [right for _, right in self.judged(scores, thresholds)]
+        return f_score(rights, sum(reference.frame_count for reference in self.references))
+
+    def span_threshold(self, thresholds: Thresholds) -> float:
+        """The level at which spans that are in no frame help span F1 most."""
+        used = spans_in(frame for some in self.frames(self.scores, thresholds) for frame in some)
+        spans: list[list[Span]] = [[] for _ in self.references]
+        for row, span in self.scores.spans.items():
+            predicted = span.type not in self.pipeline.task.schema.given
+            possible = span in used or span.type not in self.pipeline.habits.dependent
+            if predicted and possible and self.owner[row] < len(spans):
+                spans[self.owner[row]].append(span)
+        judged = [
+            (1 if span in used else span.confidence, right)
+            for reference, some in zip(self.references, spans, strict=True)
+            for span, right in zip(some, reference.judge_spans(some), strict=True)
+            if right is not None
+        ]
+        gold = sum(reference.span_count for reference in self.references)
+        return max(
+            sorted(LEVELS, key=lambda level: abs(level - START.span)),
+            key=lambda level: f_score([right for score, right in judged if score >= level], gold),
+        )
+
+    def calibration(self, thresholds: Thresholds) -> Calibration:
+        """Newton's method, with a prior that leaves the scores alone where frames are few."""
+        judged = self.judged(self.scores, thresholds)
+        inputs = np.array([(log_odds(score), 1) for score, _ in judged]).reshape(-1, 2)
+        right = np.array([right for _, right in judged], float)
+        prior = np.array([1.0, 0.0])
+        line = np.zeros(2)
+        for _ in range(25):
+            chance = 0.5 + 0.5 * np.tanh(inputs @ line / 2)
+            gradient = inputs.T @ (chance - right) + 4 * (line - prior)
+            line -= np.linalg.solve(
+                inputs.T * (chance - chance**2) @ inputs + 4 * np.eye(2), gradient
+            )
+        # The slope stays positive, so that no frame becomes surer than one that it holds.
+        return Calibration(round(max(float(line[0]), 0.01), 4), round(float(line[1]), 4))
+
+
+def f_score(rights: Sequence[bool], gold: int) -> float:
+    return 2 * sum(rights) / max(len(rights) + gold, 1)
