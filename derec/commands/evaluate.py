@@ -8,8 +8,9 @@ from derec.language import load_schema
 from derec_runtime import formats
 from derec_runtime.errors import Error
 from derec_runtime.gold import read_gold
-from derec_runtime.options import Encoding, Examples, From, Json, Match, Matching
+from derec_runtime.options import Encoding, Examples, From, Json, Match, Matching, text_encoding
 from derec_runtime.scoring import score
+from derec_runtime.tally import Tally
 
 
 def command(
@@ -21,15 +22,22 @@ def command(
     examples: Examples = 0,
     format: From = None,
     encoding: Encoding = "utf-8",
+    predicted_encoding: Annotated[
+        str | None,
+        typer.Option(callback=text_encoding, help="The predictions' encoding, if it differs."),
+    ] = None,
 ) -> None:
     """Score predictions against gold, and say why frames were missed."""
     loaded = load_schema(schema)
-    corpus = read_gold([gold], loaded, format=format, encoding=encoding)
-    sources = {document.id: document for document in corpus.documents}
-    predictions = formats.read([predicted], loaded, encoding=encoding, sources=sources)
-    report = score(
-        corpus.documents, predictions, loaded, match, examples=examples, dropped=corpus.dropped
+    unread = Tally()
+    originals = list(formats.read([gold], loaded, format=format, encoding=encoding, tally=unread))
+    corpus = read_gold(originals, loaded)
+    sources = {document.id: document for document in originals}
+    predictions = formats.read(
+        [predicted], loaded, encoding=predicted_encoding or encoding, sources=sources
     )
+    dropped = unread.dropped + corpus.dropped
+    report = score(corpus.documents, predictions, loaded, match, examples=examples, dropped=dropped)
     if report.without_gold and len(report.without_prediction) == len(report.documents):
         ids = f'"{report.without_prediction[0]}" and "{report.without_gold[0]}"'
         raise Error(f"{gold} and {predicted} share no document id: they have ids such as {ids}")

@@ -28,9 +28,9 @@ class Matching(StrEnum):
     APPROXIMATE = "approximate"
 
 
-def text_encoding(name: str) -> str:
+def text_encoding(name: str | None) -> str | None:
     try:
-        "a".encode(name)
+        "a".encode("utf-8" if name is None else name)
     except (LookupError, UnicodeError):
         raise typer.BadParameter(f'"{name}" is not an encoding; try cp1252 or utf-16') from None
     return name

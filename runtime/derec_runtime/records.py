@@ -41,19 +41,19 @@ class FrameRecord(Form, kw_only=True):
     attributes: dict[Name, Name | bool] = {}
 
 
-class EquivRecord(Form, kw_only=True):
+class EquivRecord(Form, kw_only=True, omit_defaults=False):
     type: Name = EQUIV
     members: list[str]
 
 
-class NoteRecord(Form, kw_only=True):
+class NoteRecord(Form, kw_only=True, omit_defaults=False):
     id: str = ""
     type: Name = "AnnotatorNotes"
     target: str
     text: str
 
 
-class NormalisationRecord(Form, kw_only=True):
+class NormalisationRecord(Form, kw_only=True, omit_defaults=False):
     id: str = ""
     type: Name = "Reference"
     target: str
@@ -79,7 +79,7 @@ def as_record(data: object) -> Record:
     if isinstance(version, int) and version != VERSION:
         raise Error(f"the document has version {version} of the JSON form; {VERSION} is supported")
     try:
-        return msgspec.convert(data, Record)
+        return msgspec.convert(data, Record, strict=False)
     except msgspec.ValidationError as error:
         help = '; put your own data under "meta"' if "unknown field" in str(error) else ""
         raise Error(f"not the JSON form of a document: {error}{help}") from None

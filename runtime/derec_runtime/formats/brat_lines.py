@@ -26,8 +26,8 @@ SYNTAX = {
     ),
     "A": ATTRIBUTE,
     "M": ATTRIBUTE,
-    "N": (re.compile(r"(\S+) +(\S+) +(\S+)\s?(.*)"), "N1<TAB>Reference T1 Db:Id<TAB>text"),
-    "#": (re.compile(r"(\S+) +(\S+)\s?(.*)"), "#1<TAB>AnnotatorNotes T1<TAB>text"),
+    "N": (re.compile(r"(\S+)\s+(\S+)\s+(\S+)\s?(.*)"), "N1<TAB>Reference T1 Db:Id<TAB>text"),
+    "#": (re.compile(r"(\S+)\s+(\S+)\s?(.*)"), "#1<TAB>AnnotatorNotes T1<TAB>text"),
     "*": (re.compile(r"(\S+)\s+(\S.*)"), "*<TAB>Equiv T1 T2"),
 }
 

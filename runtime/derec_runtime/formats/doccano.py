@@ -40,7 +40,7 @@ def is_doccano(data: dict[str, Any]) -> bool:
 
 
 def read_doccano(data: dict[str, Any], arrows: Arrows, place: Place, tally: Tally) -> Record:
-    example = msgspec.convert(data, Example)
+    example = msgspec.convert(data, Example, strict=False)
     from_utf16, spans, ids = convention(example.text, ASTRAL), [], {}
     for number, entity in enumerate([*example.entities, *example.label, *example.labels], 1):
         if not isinstance(entity, Entity):

@@ -63,19 +63,19 @@ def is_label_studio(data: dict[str, Any]) -> bool:
 def read_label_studio(data: dict[str, Any], arrows: Arrows, place: Place, tally: Tally) -> Record:
     if "annotation_id" in data and "data" not in data:
         raise Error("Label Studio's JSON-MIN leaves out relations; export as JSON")
-    task = msgspec.convert(data, Task)
+    task = msgspec.convert(data, Task, strict=False)
     record, annotation = bare_record(task), chosen(task, place, tally)
     if annotation is None:
         return record
     results = Results(record.text, place, tally)
     for result in annotation.result:
         if result.get("type") == "labels":
-            results.add_region(msgspec.convert(result, Region))
+            results.add_region(msgspec.convert(result, Region, strict=False))
     for result in annotation.result:
         if result.get("type") == "relation":
-            results.add_relation(msgspec.convert(result, Relation))
+            results.add_relation(msgspec.convert(result, Relation, strict=False))
         elif result.get("type") == "choices" and str(result.get("id")) in results.regions:
-            results.add_choice(msgspec.convert(result, Choice))
+            results.add_choice(msgspec.convert(result, Choice, strict=False))
         elif result.get("type") != "labels":
             tally.drop(f'Label Studio results of the type "{result.get("type")}"', place)
     place_spans(results.columns, record.text)
@@ -87,7 +87,7 @@ def bare_record(task: Task) -> Record:
     id = data.pop("id") if isinstance(data.get("id"), str | int) else task.id
     texts = [key for key, value in data.items() if isinstance(value, str)]
     if "text" not in texts and len(texts) != 1:
-        raise Error(f'the task\'s "data" has no "text", only {", ".join(data) or "nothing"}')
+        raise Error('the task\'s "data" must have a string under "text", or only one string')
     text = data.pop("text" if "text" in texts else texts[0])
     return Record(id=id, text=text, meta=data["meta"] if data.keys() == {"meta"} else data or None)
 

@@ -58,7 +58,7 @@ class Column:
     text: str
     place: Place
     run_on: list[tuple[Place, str]] = field(default_factory=list)
-    """The BRAT lines after it that are no annotations: more of the text, if that has a line break."""
+    """The BRAT lines after it that are no annotations: its text, if that has a line break."""
     runs_on: bool = False
 
 
@@ -86,5 +86,5 @@ def place_span(column: Column, convention: Convention, text: str) -> Problem | N
         column.runs_on = True
         return None
     offsets = ";".join(f"{start} {end}" for start, end in column.parts)
-    cause = f"{span.id} should be {quoted(expected)}, but the text at {offsets} is {quoted(found)}"
-    return Problem(column.place, cause)
+    cause = f"the {span.type} span should be {quoted(expected)}"
+    return Problem(column.place, f"{cause}, but the text at {offsets} is {quoted(found)}")

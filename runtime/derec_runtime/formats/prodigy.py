@@ -56,7 +56,7 @@ def read_prodigy(data: dict[str, Any], arrows: Arrows, place: Place, tally: Tall
     if (answer := data.get("answer", "accept")) != "accept":
         tally.drop(f'Prodigy tasks with the answer "{answer}"', place)
         return None
-    task = msgspec.convert(data, Task)
+    task = msgspec.convert(data, Task, strict=False)
     ends = Ends(task, place)
     drawn = [
         Arrow(one.label, ends.find(one.head, one.head_span), ends.find(one.child, one.child_span))

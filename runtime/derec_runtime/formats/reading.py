@@ -140,12 +140,12 @@ class Reader:
         by_name = "xml" if suffix == ".xml" else "json" if suffix in JSON else None
         with (
             reading_from(name, self.encoding),
-            path.open(encoding=self.encoding, newline="\n") as file,
+            path.open(encoding=self.encoding, newline="") as file,
         ):
             yield from self.stream(file, name, id, self.format or by_name)
 
     def standard_input(self) -> Iterator[Document | Problem]:
-        file = io.TextIOWrapper(sys.stdin.buffer, self.encoding, newline="\n")
+        file = io.TextIOWrapper(sys.stdin.buffer, self.encoding, newline="")
         try:
             with reading_from("<stdin>", self.encoding):
                 yield from self.stream(file, "<stdin>", "stdin", self.format)

@@ -46,7 +46,7 @@ class Diagnosis:
         wrong = [one for one in matcher.rivals[gold] if one not in self.matched]
         if not any(self.shared(gold, one) == len(wanted) for one in rivals):
             for one in wrong:
-                if one not in rivals and self.same_links(gold, one):
+                if matcher.shapes[one][0] != type and self.same_links(gold, one):
                     return "wrong_type", one
         if not rivals:
             return self.without_frame(gold), None

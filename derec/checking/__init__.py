@@ -1,0 +1,1 @@
+"""What `derec check` finds in a corpus."""

@@ -1,0 +1,101 @@
+"""Reading a corpus as training would, and finding what stands in the way of learning from it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from derec_runtime.documents import Document, Place
+from derec_runtime.gold import conform_annotated, read_all, violations, why_unusable
+from derec_runtime.numbering import Numbering, rules_of
+from derec_runtime.schema import Schema
+from derec_runtime.tally import Tally
+
+from ..findings import Finding, Rule, counted, quote
+from . import rules
+
+RARE_BELOW = 10
+
+
+@dataclass
+class Inspection:
+    documents: list[Document]
+    """The annotated ones, conformed. None at all where the corpus is unusable."""
+    findings: list[Finding]
+
+
+def inspect(
+    inputs: list[Path], schema_path: Path, schema: Schema, format: str | None, encoding: str
+) -> Inspection:
+    tally, whole = Tally(), Place(str(inputs[0]))
+    found, problems = read_all(inputs, schema, format, encoding, tally)
+    documents = conform_annotated(found, schema, tally)
+    findings = [finding(rules.UNREADABLE, one.place or whole, one.cause) for one in problems]
+    for cause, place in tally.miscased.items():
+        findings.append(finding(rules.MISCASED, place, cause, "spell them alike, or declare both"))
+    if why := why_unusable(found, documents, schema):
+        message = " ".join(why.split())
+        return Inspection([], findings or [finding(rules.UNUSABLE, whole, message)])
+    for document in documents:
+        findings += faulty_frames(document, schema)
+    for reason, count in tally.dropped.items():
+        message = f"{reason}: {count:,} in all, the first of them here"
+        findings.append(finding(rules.LEFT_OUT, tally.first[reason], message))
+    findings += duplicates(documents)
+    findings += rare_types(documents, schema_path, schema)
+    return Inspection(documents, findings)
+
+
+def finding(rule: Rule, place: Place, message: str, help: str = "") -> Finding:
+    return Finding(rule, Path(place.path), message, place.line, help=help)
+
+
+def faulty_frames(document: Document, schema: Schema) -> Iterator[Finding]:
+    numbering = Numbering(rules_of(schema, []), {})
+    for frame in document.frames:
+        place, name = document.place(frame), frame.id or frame.type
+        for fault in violations(frame, schema):
+            help = "correct the annotation, or allow this in the schema"
+            yield finding(rules.VIOLATION, place, f"{name}: {fault}", help)
+        numbering.frame(frame)
+        if frame in numbering.cyclic:
+            yield finding(rules.CYCLE, place, f"{name}: its fillers lead into a cycle")
+
+
+def duplicates(documents: list[Document]) -> Iterator[Finding]:
+    first: dict[str, Document] = {}
+    for document in documents:
+        words = " ".join(document.text.split())
+        if words and (other := first.setdefault(words, document)) is not document:
+            agree = annotations(document) == annotations(other)
+            message = f"{quote(document.id)} has the same text as {quote(other.id)}"
+            message += f" ({other.place()}){'' if agree else ', and other annotations'}"
+            yield finding(rules.DUPLICATE, document.place(), message, "keep only one of them")
+
+
+def annotations(document: Document) -> list[str]:
+    return sorted(map(str, [*document.spans, *document.frames]))
+
+
+def count_types(documents: list[Document], schema: Schema) -> dict[str, dict[str, int]]:
+    """For spans and for frames, how many there are of each declared type."""
+    spans = Counter(span.type for document in documents for span in document.spans)
+    frames = Counter(frame.type for document in documents for frame in document.frames)
+    return {
+        "span": {name: spans[name] for name in schema.span},
+        "frame": {name: frames[name] for name in schema.frame},
+    }
+
+
+def rare_types(documents: list[Document], path: Path, schema: Schema) -> Iterator[Finding]:
+    counts = count_types(documents, schema)
+    rare_frames = {name for name, count in counts["frame"].items() if count < RARE_BELOW}
+    for kind, types in counts.items():
+        for name, count in types.items():
+            # A trigger that is named after its frame would say the same thing twice.
+            if kind == "span" and (name in schema.given or name in rare_frames):
+                continue
+            if count < RARE_BELOW:
+                message = f"the {kind} type {quote(name)} has {counted(count, 'example')}"
+                help = "annotate more of them, or merge the type into another"
+                yield Finding(rules.RARE, path, message, help=help)
