@@ -1,0 +1,41 @@
+"""`derec check`: whether a corpus is fit to train on, for people or for CI."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from derec_runtime.options import Encoding, From
+from derec_runtime.terminal import say
+
+from ..checking.corpus import inspect
+from ..checking.summary import summary
+from ..findings import Format, counted, exit_status, render, tally
+from ..language import load_schema
+
+
+def command(
+    schema: Annotated[Path, typer.Argument(help="The schema.")],
+    corpus: Annotated[
+        list[Path], typer.Argument(metavar="CORPUS...", help="Annotated folders or files.")
+    ],
+    format: Annotated[Format, typer.Option(help="How to print the findings.")] = Format.TEXT,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")] = False,
+    source: From = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Check a corpus against a schema, and say how much of it can be learned."""
+    loaded = load_schema(schema)
+    found = inspect(corpus, schema, loaded, source, encoding)
+    documents, findings = found.documents, found.findings
+    overview = summary(documents, loaded) if documents else ""
+    if format == Format.TEXT:
+        print("\n\n".join(filter(None, [render(findings), overview])), flush=True)
+    else:
+        # Standard output stays what lint would print, for the programs that read it.
+        if output := render(findings, format):
+            print(output, flush=True)
+        if overview:
+            say(f"{overview}\n")
+    say(f"{counted(len(documents), 'document')} checked: {tally(findings)}")
+    raise typer.Exit(exit_status(findings, strict))
