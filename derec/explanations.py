@@ -2,11 +2,12 @@
 
 from textwrap import fill
 
+from .checking import rules as corpus_rules
 from .findings import Rule
 from .inference import conf_syntax
 from .language import rules
 
-RULES = sorted([*rules.RULES, *conf_syntax.RULES], key=lambda rule: rule.code)
+RULES = sorted([*rules.RULES, *corpus_rules.RULES, *conf_syntax.RULES], key=lambda rule: rule.code)
 
 INTRODUCTION = """\
 # Rules

@@ -3,7 +3,9 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
+from derec.compiler import compile_schema
 from derec.language import load_schema
+from derec.loader import load_package
 from derec_runtime.fingerprint import describe
 
 SCHEMA = """
@@ -131,6 +133,14 @@ def line(derec, validator, corpus, tmp_path):
 def test_written_documents_fit_the_json_schema(validator, line):
     assert len(json.loads(line)["frames"]) == 2
     validator.validate(json.loads(line))
+
+
+def test_an_extractors_output_fits_the_json_schema(validator, corpus, tmp_path):
+    extractor = load_package(compile_schema(tmp_path / "task.xml")).train(corpus)
+    output = extractor("Ann went off to Graz, Wien.").to_dict()
+    assert output["frames"]
+    validator.validate(output)
+    validator.validate(extractor("").to_dict())
 
 
 @pytest.mark.parametrize(

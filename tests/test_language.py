@@ -8,7 +8,7 @@ from lxml import etree
 
 from derec import ir
 from derec.findings import Format, render
-from derec.language import load_schema
+from derec.language import load_schema, schema_text
 from derec.language.analysis import analyse
 from derec.language.grammar import FORMS
 from derec.language.lowering import lower
@@ -97,6 +97,13 @@ def test_loading_raises_the_errors_and_prints_warnings_only_if_asked(tmp_path, c
     with pytest.raises(Error):
         load_schema(path, warn=True)
     assert re.findall(r"D\d{3}", capsys.readouterr().err) == ["D304"]
+
+
+def test_a_schemas_text_does_not_depend_on_how_it_was_saved(tmp_path):
+    path, text = tmp_path / "task.xml", '<deREschema name="Größe">\n</deREschema>\n'
+    saved = f'\n<?xml version="1.0" encoding="cp1252"?>\n{text}\n'.replace("\n", "\r\n")
+    path.write_bytes(saved.encode("cp1252"))
+    assert schema_text(path) == text
 
 
 def test_the_xsd_has_the_elements_and_attributes_that_lint_allows():

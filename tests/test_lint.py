@@ -231,6 +231,13 @@ def test_a_folder_gives_its_schemas_and_no_other_xml(derec):
     assert derec("lint", "a", "a/b/one.xml").err == "1 schema checked: 3 errors, 1 warning\n"
 
 
+def test_the_copy_in_a_generated_package_is_passed_over(derec):
+    Path("words.txt").write_text("a\n")
+    Path("task.xml").write_text(schema("", '<span name="A" gazetteer="words.txt"/>'))
+    assert derec("compile", "task.xml", "-o", "finder").status == 0
+    assert derec("lint", ".").err == "1 schema checked: 0 errors, 0 warnings\n"
+
+
 def test_a_missing_file_or_an_empty_folder_fails_but_hides_no_finding(derec, lint):
     Path("empty").mkdir()
     outcome = lint(WARNED, "missing.xml", "empty")

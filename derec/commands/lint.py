@@ -62,6 +62,8 @@ def xml_files(folder: Path) -> Iterator[Path]:
 
 def is_schema(path: Path) -> bool:
     """A schema is known by its root tag, so that one that is not well-formed is still linted."""
+    if path.name == "schema.xml" and (path.parent / "_runtime").is_dir():
+        return False  # a generated package's copy, which lies apart from its gazetteers
     try:
         with path.open("rb") as file:
             start = file.read(MAX_BYTES)

@@ -10,11 +10,13 @@ from derec_runtime.terminal import say
 
 from ..findings import render
 from .analysis import analyse
+from .report import Report
+from .syntax import decode
 
 if TYPE_CHECKING:
     from .. import ir
 
-__all__ = ["load_schema"]
+__all__ = ["load_schema", "schema_text"]
 
 
 def load_schema(path: Path, warn: bool = False) -> ir.Schema:
@@ -28,3 +30,11 @@ def load_schema(path: Path, warn: bool = False) -> ir.Schema:
     if declarations is None:
         raise Error(render([one for one in findings if one.rule.severity == "error"]))
     return lower(declarations)
+
+
+def schema_text(path: Path) -> str:
+    """The text of a schema that loads, the same whichever encoding and line ends it was saved with.
+
+    It has no XML declaration, so it is to be written as UTF-8.
+    """
+    return decode(path.read_bytes(), Report(path)).strip() + "\n"

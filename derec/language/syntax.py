@@ -190,7 +190,7 @@ def convert(
     mark, rules = next(tags)
     if rules:
         ignored = ignored.union(rules[:MOST_PER_TAG])
-    settings = {}
+    settings: dict[str, Setting] = {}
     for found in ATTRIBUTE.finditer(mark.string, mark.end("tag"), mark.end()):
         key, raw = found[1], found[2][1:-1]
         if key == "xmlns" or key.startswith(("xmlns:", "xsi:", "xml:")):
