@@ -56,9 +56,20 @@ def test_duplicates_and_rare_types_are_warnings(check, derec, tmp_path):
 def test_the_text_output_counts_each_type(derec, tmp_path):
     outcome = derec("check", SCHEMA_FILE, brat(tmp_path, SPANS + FRAMES))
     rows = [line.split() for line in outcome.out.splitlines()]
-    assert ["Firm", "2"] in rows
-    assert ["Rival", "0"] in rows
+    assert ["Firm", "2", "100.00"] in rows
+    assert ["Person", "2", "given"] in rows
+    assert ["Rival", "0", "-"] in rows
     assert outcome.err.endswith("1 document checked: 0 errors, 6 warnings\n")
+
+
+def test_a_window_that_hides_gold_lowers_the_ceiling(derec, tmp_path):
+    schema = tmp_path / "narrow.xml"
+    schema.write_text(
+        SCHEMA_FILE.read_text().replace('frame name="Say"', 'frame name="Say" window="0"')
+    )
+    out = derec("check", schema, brat(tmp_path / "corpus", SPANS + FRAMES)).out
+    assert "D509 low-ceiling: a perfect model would reach only 66.67 frame F1" in out
+    assert ["Say", "1", "0.00"] in [line.split() for line in out.splitlines()]
 
 
 @pytest.mark.parametrize(("format", "start"), [("github", "::error file="), ("sarif", "{")])

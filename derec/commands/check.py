@@ -8,8 +8,9 @@ import typer
 from derec_runtime.options import Encoding, From
 from derec_runtime.terminal import say
 
+from ..ceiling import ceiling
 from ..checking.corpus import inspect
-from ..checking.summary import summary
+from ..checking.summary import low_ceiling, summary
 from ..findings import Format, counted, exit_status, render, tally
 from ..language import load_schema
 
@@ -28,7 +29,11 @@ def command(
     loaded = load_schema(schema)
     found = inspect(corpus, schema, loaded, source, encoding)
     documents, findings = found.documents, found.findings
-    overview = summary(documents, loaded) if documents else ""
+    overview = ""
+    if documents:
+        best = ceiling(schema, loaded, documents)
+        findings += low_ceiling(best, corpus[0])
+        overview = summary(documents, loaded, best)
     if format == Format.TEXT:
         print("\n\n".join(filter(None, [render(findings), overview])), flush=True)
     else:
