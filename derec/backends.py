@@ -2,7 +2,8 @@
 
 import inspect
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from .imports import relative_imports
 RUNTIME_NEEDS = ("msgspec>=0.19", "numpy>=2.2", "rich>=13", "sentencex>=1.0.30,<2", "typer>=0.16")
 CLASSIC_NEEDS = ("pystemmer>=3", "scikit-learn>=1.5", "scipy>=1.13", "sklearn-crfsuite>=0.5")
 PARSER_NEEDS = ("networkx>=3.2", "spacy>=3.8,<4")
+NEURAL_NEEDS = ("onnxruntime>=1.20", "tokenizers>=0.21")
+TRAIN_NEEDS = ("onnx>=1.17", "safetensors>=0.5", "torch>=2.6,<2.15", "transformers>=5,<6")
 METHODS = ("fit", "score_spans", "score_links", "save", "load")
 
 
@@ -23,16 +26,40 @@ class Backend:
     """Where the package finds the class, relative to itself."""
     class_name: str
     requires: tuple[str, ...]
-    parser_extra: tuple[str, ...] = ()
+    extras: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    features: bool = False
+    """Whether the package has a generated `features` module for it."""
     source: str | None = None
-    """The module of a user's backend. Such a backend brings its own features."""
+    """The module of a user's backend."""
 
 
 BUILT_IN = {
-    "linear": Backend("linear", "_runtime.backends.linear", "Linear", CLASSIC_NEEDS, PARSER_NEEDS),
-    "paper": Backend(
-        "paper", "_runtime.backends.paper", "Paper", (*CLASSIC_NEEDS, *PARSER_NEEDS, "nltk>=3.9")
-    ),
+    backend.name: backend
+    for backend in (
+        Backend(
+            "linear",
+            "_runtime.backends.linear",
+            "Linear",
+            CLASSIC_NEEDS,
+            {"parser": PARSER_NEEDS},
+            features=True,
+        ),
+        Backend(
+            "paper",
+            "_runtime.backends.paper",
+            "Paper",
+            (*CLASSIC_NEEDS, *PARSER_NEEDS, "nltk>=3.9"),
+            features=True,
+        ),
+        Backend("rnn", "_runtime.backends.neural", "Rnn", NEURAL_NEEDS, {"train": TRAIN_NEEDS}),
+        Backend(
+            "transformer",
+            "_runtime.backends.neural",
+            "Transformer",
+            NEURAL_NEEDS,
+            {"train": TRAIN_NEEDS},
+        ),
+    )
 }
 
 

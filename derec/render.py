@@ -29,7 +29,7 @@ def render(plan: Plan, schema_xml: str) -> dict[str, str]:
         return environment.get_template(f"{template}.jinja").render(plan=plan, schema=plan.schema)
 
     files = {f"{name}.py": formatted(fill(f"{name}.py")) for name in MODULES}
-    if plan.backend.source is None:
+    if plan.backend.features:
         files["features.py"] = formatted(fill(f"{plan.backend.name}/features.py"))
     runtime = runtime_files(runtime_imports(files.values()))
     files |= {f"_runtime/{path}": text for path, text in runtime.items()}

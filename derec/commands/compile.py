@@ -8,10 +8,21 @@ from derec.loader import load_package
 from derec.output import Output
 from derec.plan import package_name
 from derec_runtime.errors import Error
-from derec_runtime.model import check_destination
+from derec_runtime.extractor import Extractor
+from derec_runtime.model import DESCRIPTION, check_destination, read_model
 from derec_runtime.options import Encoding, From
-from derec_runtime.terminal import say, steps
-from derec_runtime.training_options import Dev, Seed, Set, parse_settings
+from derec_runtime.terminal import say
+from derec_runtime.training_options import (
+    Dev,
+    Resume,
+    Seed,
+    Set,
+    StartFrom,
+    Teacher,
+    Unlabelled,
+    checkpoint_beside,
+    parse_settings,
+)
 
 
 def command(
@@ -21,7 +32,9 @@ def command(
     ],
     backend: Annotated[
         str | None,
-        typer.Option(help="linear, paper, or your module.Class. By default as before, or linear."),
+        typer.Option(
+            help="linear, paper, rnn, transformer or module.Class. By default as before, or linear."
+        ),
     ] = None,
     train: Annotated[
         Path | None, typer.Option(help="Train on these annotated documents, and bundle the model.")
@@ -29,6 +42,10 @@ def command(
     dev: Dev = None,
     seed: Seed = 0,
     settings: Set = None,
+    start_from: StartFrom = None,
+    resume: Resume = False,
+    teacher: Teacher = None,
+    unlabelled: Unlabelled = None,
     model: Annotated[Path | None, typer.Option(help="Bundle this trained model.")] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit with 1 if the code would change.")
@@ -42,8 +59,8 @@ def command(
     """Check a schema and generate its extractor package."""
     if sum(map(bool, (train, model, check))) > 1:
         raise typer.BadParameter("use only one of --train, --model and --check")
-    if (dev or settings or seed) and not train:
-        raise typer.BadParameter("--dev, --seed and --set go with --train")
+    if any((dev, seed, settings, start_from, resume, teacher, unlabelled)) and not train:
+        raise typer.BadParameter("the options of training go with --train")
     name, output = package_name(folder), Output(folder)
     backend = backend or (output.manifest.backend if output.manifest else "linear")
     files = compile_schema(schema, name, backend)
@@ -56,7 +73,7 @@ def command(
     if train or model:
         check_destination(destination, force=True)
     if train:
-        with steps("Training") as progress:
+        with checkpoint_beside(folder, resume) as checkpoint:
             extractor = load_package(files).train(
                 train,
                 dev=dev,
@@ -64,7 +81,10 @@ def command(
                 settings=parse_settings(settings),
                 format=format,
                 encoding=encoding,
-                progress=progress,
+                start_from=start_from,
+                teacher=teacher and runnable(teacher, schema),
+                unlabelled=unlabelled,
+                checkpoint=checkpoint,
             )
     elif model:
         extractor = load_package(files).load(model)
@@ -80,13 +100,21 @@ def command(
         kept.rename(destination)
     output.write(files, name, backend)
     if extractor:
-        extractor.save(destination, force=True)
+        extractor.save(destination, force=True, bundled=True)
     if extractor and train:
         print(extractor.model.report())
     path = folder if folder.is_absolute() else f"./{folder}"
     then = "predict TEXTS" if extractor or kept else "train CORPUS -o MODEL"
     say(f"Wrote {folder}. Next:\n  pip install {path}\n  {name.replace('_', '-')} {then}")
     return None
+
+
+def runnable(teacher: str, schema: Path) -> Extractor | str:
+    """The compiler can run a model of any backend. A package runs itself."""
+    if not Path(teacher, DESCRIPTION).is_file():
+        return teacher
+    backend = read_model(Path(teacher))[0].backend
+    return load_package(compile_schema(schema, backend=backend)).load(teacher)
 
 
 def report_changes(output: Output, files: dict[str, str]) -> None:

@@ -1,7 +1,8 @@
 """What a backend must do. It only learns and scores; docs/backends.md shows how to write one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 import msgspec
@@ -10,15 +11,7 @@ from numpy.typing import ArrayLike
 from .errors import Error
 from .examples import Examples
 from .tables import Batch, Groups, Ints, Pairs, Spans
-
-
-@dataclass(frozen=True)
-class Training:
-    examples: Examples
-    seed: int
-    folds: int
-    """Into how many parts a backend that cross-validates should divide the documents."""
-    progress: Callable[[str], None]
+from .terminal import Progress
 
 
 class Scorer(Protocol):
@@ -29,13 +22,28 @@ class Scorer(Protocol):
         """For each pair and label, the probability that the link and both its spans are right."""
 
 
+@dataclass(frozen=True)
+class Training:
+    examples: Examples
+    seed: int
+    folds: int
+    """Into how many parts a backend that cross-validates should divide the documents."""
+    progress: Progress
+    held_out_f1: Callable[[Scorer], float]
+    """On documents that `examples` lacks; 0 if there are none."""
+    start_from: Mapping[str, Any] | None = None
+    """What an earlier model saved, for a backend that says `transfers = True`."""
+    checkpoint: Path | None = None
+    """A file for a slow backend to save its progress in. If it exists, go on from there."""
+
+
 class Backend(Scorer, Protocol):
     """Built as `Backend(task, settings)`, where `settings` is its nested `Settings` dataclass."""
 
     def fit(self, training: Training) -> None: ...
 
     def save(self) -> Mapping[str, Any]:
-        """All that was learned, as NumPy arrays and JSON values."""
+        """All that was learned, as NumPy arrays, JSON values and the bytes of whole files."""
 
     def load(self, state: Mapping[str, Any]) -> None: ...
 
@@ -78,15 +86,19 @@ class BackendChoice:
     arguments: tuple[Any, ...] = ()
     """What its class takes after the task and the settings."""
 
+    @property
+    def known(self) -> list[str]:
+        return [field.name for field in fields(getattr(self.kind, "Settings", NoSettings))]
+
     def settings(self, values: Mapping[str, Any]) -> Any:
         """Check values, which may be the text of `--set`, against the backend's `Settings`."""
-        kind = getattr(self.kind, "Settings", NoSettings)
-        known = list(kind.__dataclass_fields__)
-        if unknown := [key for key in values if key not in known]:
-            listed = ", ".join(known) or "none"
+        if unknown := [key for key in values if key not in self.known]:
+            listed = ", ".join(self.known) or "none"
             raise Error(f'the backend {self.name} has no setting "{unknown[0]}"; it has: {listed}')
         try:
-            return msgspec.convert(dict(values), kind, strict=False)
+            return msgspec.convert(
+                dict(values), getattr(self.kind, "Settings", NoSettings), strict=False
+            )
         except msgspec.ValidationError as error:
             cause = str(error).replace(" - at `$.", " for `")
             raise Error(f"bad setting for the backend {self.name}: {cause}") from None

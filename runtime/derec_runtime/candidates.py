@@ -13,6 +13,8 @@ from .task import Task
 
 NEAREST = 40
 """How many possible fillers an anchor considers on each side."""
+LEAST, LEAST_APART = 0.01, 0.3
+"""How likely two spans must be together to make a pair, within a sentence and across."""
 WHOLE_DOCUMENT = 2**31
 
 
@@ -36,8 +38,12 @@ class PairFilter:
         """The legal pairs in the order of their anchors. `spans` is in the order of the text."""
         anchor, filler = self.neighbours(batch, spans)
         sentence = batch.sentence[spans.first]
+        apart = np.abs(sentence[anchor] - sentence[filler])
+        both_right = spans.score[anchor] * spans.score[filler]
+        likely = (both_right >= np.where(apart, LEAST_APART, LEAST)) | (anchor == filler)
+        anchor, filler, apart = anchor[likely], filler[likely], apart[likely]
         legal = self.anchors[spans.type[anchor]] & self.fillers[spans.type[filler]]
-        legal &= np.abs(sentence[anchor] - sentence[filler])[:, None] <= self.windows
+        legal &= apart[:, None] <= self.windows
         legal[:, -1] &= spans.type[anchor] == spans.type[filler]
         legal[:, -1] &= spans.last[anchor] + 1 < spans.first[filler]
         itself = anchor == filler

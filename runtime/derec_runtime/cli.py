@@ -1,6 +1,7 @@
 """An extractor's command: train, predict, evaluate and info."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from time import monotonic
@@ -14,8 +15,19 @@ from .fingerprint import describe
 from .model import check_destination
 from .options import Encoding, Examples, Force, From, Json, Match, Matching, To
 from .package import Package
-from .terminal import new_app, run, say, steps
-from .training_options import Dev, Seed, Set, parse_settings
+from .tally import Tally, tally_lines
+from .terminal import new_app, run, say
+from .training_options import (
+    Dev,
+    Resume,
+    Seed,
+    Set,
+    StartFrom,
+    Teacher,
+    Unlabelled,
+    checkpoint_beside,
+    parse_settings,
+)
 
 ModelOption = Annotated[
     Path | None, typer.Option("--model", help="A model's folder. By default, the bundled model.")
@@ -33,13 +45,17 @@ class Commands:
         dev: Dev = None,
         seed: Seed = 0,
         settings: Set = None,
+        start_from: StartFrom = None,
+        resume: Resume = False,
+        teacher: Teacher = None,
+        unlabelled: Unlabelled = None,
         source: From = None,
         encoding: Encoding = "utf-8",
         force: Force = False,
     ) -> None:
         """Train a model on annotated documents."""
         check_destination(output, force)
-        with steps("Training") as progress:
+        with checkpoint_beside(output, resume) as checkpoint:
             extractor = self.package.train(
                 corpus,
                 dev=dev,
@@ -47,9 +63,12 @@ class Commands:
                 settings=parse_settings(settings),
                 format=source,
                 encoding=encoding,
-                progress=progress,
+                start_from=start_from,
+                teacher=teacher,
+                unlabelled=unlabelled,
+                checkpoint=checkpoint,
             )
-        extractor.save(output, force=force)
+            extractor.save(output, force=force)
         print(extractor.model.report())
         say(f"\nSaved. Next: {self.package.command} predict TEXTS --model {output}")
 
@@ -70,11 +89,17 @@ class Commands:
     ) -> None:
         """Extract spans and frames from texts."""
         extractor, schema = self.package.load(model), self.package.task.schema
-        documents = formats.read(inputs, schema, format=source, encoding=encoding)
+        unread, lost = Tally(), Counter[str]()
+        documents = formats.read(inputs, schema, format=source, encoding=encoding, tally=unread)
         predicted = counted(extractor.pipe(documents, min_confidence=min_confidence))
-        count = formats.write(predicted, output, schema, format=to, force=force, inputs=inputs)
+        count = formats.write(
+            predicted, output, schema, format=to, force=force, inputs=inputs, lost=lost
+        )
         if output:
-            say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}")
+            say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}.")
+        for title, counts in ("These were not read:", unread.dropped), ("The output lacks:", lost):
+            if counts:
+                say("\n".join([title, *tally_lines(counts)]))
 
     def evaluate(
         self,

@@ -13,7 +13,7 @@ from .decoding import Link
 from .documents import Document, Frame, Span
 from .gold import violations
 from .segmentation import covering_tokens
-from .tables import Batch, Groups, Mask, Pairs, Spans, ints
+from .tables import Batch, Groups, Ints, Mask, Pairs, Spans, ints
 from .task import Task
 
 Key = tuple[int, int, int]
@@ -103,8 +103,19 @@ def frame_links(task: Task, frame: Frame, row: dict[Span, int]) -> list[Link]:
 class Examples:
     """What `fit` receives. Targets can be had for any spans, so also for a model's own guesses."""
 
-    def __init__(self, task: Task, batch: Batch, gold: Alignment, pair_filter: PairFilter) -> None:
+    def __init__(
+        self,
+        task: Task,
+        batch: Batch,
+        gold: Alignment,
+        pair_filter: PairFilter,
+        skippable: bool = False,
+    ) -> None:
         self.task, self.batch, self.gold, self.pair_filter = task, batch, gold, pair_filter
+        self.skippable = skippable
+        """Whether nothing is sought in a sentence that has no given span within reach."""
+        self.dropped: Counter[str] = Counter()
+        """Where a backend counts the gold that it cannot use, by reason."""
         self.spans = gold.spans
         """The gold spans, given ones too, in the order of the text."""
 
@@ -113,18 +124,25 @@ class Examples:
 
     def link_targets(self, spans: Spans, pairs: Pairs) -> Mask:
         """For each pair and label, whether gold has that link."""
+        rows = ints([self.rows.get(key, -1) for key in spans.keys()])  # noqa: SIM118
+        anchor, filler = rows[pairs.anchor], rows[pairs.filler]
+        pair, label = np.nonzero(pairs.legal & ((anchor >= 0) & (filler >= 0))[:, None])
+        wanted = self.code(anchor[pair], filler[pair], label)
         targets = np.zeros_like(pairs.legal)
-        if not len(pairs):
-            return targets
-        index = {key: row for row, key in enumerate(spans.keys())}
-        rows = ints([index.get(key, -1) for key in self.spans.keys()])  # noqa: SIM118
-        anchor, filler, label = ints(sorted(self.links)).reshape(-1, 3).T
-        known = pairs.anchor * len(spans) + pairs.filler
-        wanted = rows[anchor] * len(spans) + rows[filler]
-        place = np.minimum(np.searchsorted(known, wanted), len(pairs) - 1)
-        found = (known[place] == wanted) & (rows[anchor] >= 0) & (rows[filler] >= 0)
-        targets[place[found], label[found]] = True
-        return targets & pairs.legal
+        targets[pair, label] = self.codes[np.searchsorted(self.codes[:-1], wanted)] == wanted
+        return targets
+
+    def code(self, anchor: Ints, filler: Ints, label: Ints) -> Ints:
+        return (anchor * len(self.spans) + filler) * (self.task.join_label + 1) + label
+
+    @cached_property
+    def codes(self) -> Ints:
+        """A number for each gold link, in order, and last one that matches none."""
+        return np.append(self.code(*ints(sorted(self.links)).reshape(-1, 3).T), -1)
+
+    @cached_property
+    def rows(self) -> dict[Key, int]:
+        return {key: row for row, key in enumerate(self.spans.keys())}
 
     @cached_property
     def links(self) -> set[tuple[int, int, int]]:

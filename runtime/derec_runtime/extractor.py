@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .finishing import finish
 from .documents import MAX_CHARACTERS, Document, Span
 from .errors import Error
+from .finishing import finish
 from .gold import Input, read_gold
 from .model import Model, check_destination, write_model
 from .pipeline import Pipeline
@@ -78,10 +78,13 @@ class Extractor:
             found.documents, predicted, schema, match, examples=examples, dropped=found.dropped
         )
 
-    def save(self, folder: str | Path, *, force: bool = False) -> None:
-        """Write the model to a folder. `force` replaces an earlier model."""
+    def save(self, folder: str | Path, *, force: bool = False, bundled: bool = False) -> None:
+        """Write the model to a folder. `force` replaces an earlier model.
+
+        `bundled` leaves out what only further training needs.
+        """
         check_destination(Path(folder), force)
-        write_model(Path(folder), self.model, self.backend.save())
+        write_model(Path(folder), self.model, self.backend.save(), bundled)
 
     def document(self, text: Text) -> Document:
         if isinstance(text, str):

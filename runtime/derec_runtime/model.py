@@ -1,8 +1,10 @@
-"""A model on disk: a folder with model.json and the backend's arrays. Nothing is pickled."""
+"""A model on disk: model.json, and the backend's arrays and files. Nothing is pickled."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from shutil import copyfile
 from typing import Any
 from zipfile import BadZipFile
 from zlib import error as ZlibError
@@ -10,9 +12,9 @@ from zlib import error as ZlibError
 import msgspec
 import numpy as np
 
-from .finishing import Calibration, Thresholds
 from .atomic import replacing_folder
 from .errors import Error
+from .finishing import Calibration, Thresholds
 from .habits import Habits
 
 FORMAT = 1
@@ -24,6 +26,8 @@ class Summary:
     """How training went."""
 
     documents: int = 0
+    silver: int = 0
+    """How many more a teacher labelled."""
     spans: int = 0
     frames: int = 0
     ignored: dict[str, int] = field(default_factory=dict)
@@ -49,7 +53,8 @@ class Model(msgspec.Struct, frozen=True, kw_only=True):
     calibration: Calibration = Calibration()
     summary: Summary = Summary()
     state: dict[str, Any] = {}
-    """What the backend learned, apart from its arrays."""
+    """What the backend learned, apart from its arrays and files."""
+    files: list[str] = []
 
     def report(self) -> str:
         summary, window = self.summary, self.habits.window
@@ -57,6 +62,8 @@ class Model(msgspec.Struct, frozen=True, kw_only=True):
             f"Trained on {summary.documents:,} documents"
             f" with {summary.spans:,} spans and {summary.frames:,} frames."
         ]
+        if summary.silver:
+            lines.append(f"A teacher labelled {summary.silver:,} more documents.")
         for title, counts in ("Could not use", summary.unused), ("Left out", summary.ignored):
             lines += [f"{title}:"] * bool(counts)
             lines += [f"{count:>8,} {reason}" for reason, count in counts.items()]
@@ -78,7 +85,10 @@ def check_destination(folder: Path, force: bool) -> None:
     if not folder.is_dir():
         raise Error(f"{folder}: is a file, and a model is a folder")
     names = {path.name for path in folder.iterdir()}
-    if others := sorted(names - {DESCRIPTION, ARRAYS}):
+    own = {DESCRIPTION, ARRAYS, ".DS_Store"}
+    with suppress(OSError, msgspec.DecodeError):
+        own.update(msgspec.json.decode((folder / DESCRIPTION).read_bytes(), type=Model).files)
+    if others := sorted(names - own):
         raise Error(
             f'{folder}: holds "{others[0]}", which is no part of a model; name a new folder'
         )
@@ -86,17 +96,25 @@ def check_destination(folder: Path, force: bool) -> None:
         raise Error(f"{folder}: holds a model already; use --force to replace it")
 
 
-def write_model(folder: Path, model: Model, state: Mapping[str, Any]) -> None:
+def write_model(folder: Path, model: Model, state: Mapping[str, Any], bundled: bool) -> None:
+    """A bundled model leaves out the files named `training.*`, which only further training needs."""
     arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
-    rest = {name: value for name, value in state.items() if name not in arrays}
-    text = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(model, state=rest)))
+    files = {name: value for name, value in state.items() if isinstance(value, bytes | Path)}
+    rest = {name: value for name, value in state.items() if name not in arrays | files}
+    kept = sorted(name for name in files if not (bundled and name.startswith("training.")))
+    text = msgspec.json.encode(msgspec.structs.replace(model, state=rest, files=kept))
     with replacing_folder(folder) as new:
-        (new / DESCRIPTION).write_bytes(text + b"\n")
+        for name in kept:
+            if isinstance(files[name], Path):
+                copyfile(files[name], new / name)
+            else:
+                (new / name).write_bytes(files[name])
+        (new / DESCRIPTION).write_bytes(msgspec.json.format(text) + b"\n")
         np.savez_compressed(new / ARRAYS, allow_pickle=False, **arrays)
 
 
 def read_model(folder: Path) -> tuple[Model, dict[str, Any]]:
-    """The model, and all of its backend's state."""
+    """The model, and all of its backend's state. Files come as their paths."""
     if not (folder / DESCRIPTION).is_file():
         raise Error(f"{folder}: is not a model; it has no {DESCRIPTION}")
     try:
@@ -107,7 +125,8 @@ def read_model(folder: Path) -> tuple[Model, dict[str, Any]]:
                 f" format {FORMAT}; compile the package again with a newer derec"
             )
         model = msgspec.convert(data, Model)
+        files = {name: folder.resolve() / Path(name).name for name in model.files}
         with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
-            return model, {**model.state, **arrays}
+            return model, {**model.state, **arrays, **files}
     except (msgspec.DecodeError, BadZipFile, ZlibError, ValueError, EOFError) as error:
         raise Error(f"{folder}: the model is damaged ({error}); train it again") from None

@@ -1,19 +1,23 @@
 """A generated package's two ways to an extractor: loading a model, and training one."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from . import tokenizer
 from .backend import BackendChoice
+from .distillation import label, packaged_teacher
 from .errors import Error
 from .extractor import Extractor
 from .fingerprint import describe, differences
 from .gold import Input, read_gold
-from .model import Model, read_model
+from .model import DESCRIPTION, Model, read_model
 from .task import Task
+from .terminal import Progress, steps
 
 Corpus = Iterable[Input] | str | Path
 
@@ -35,9 +39,11 @@ class Package:
                 f"{self.task.package} has no bundled model. Train one with"
                 f" `{self.command} train CORPUS -o MODEL`, then name it with --model MODEL"
             )
-        folder = self.bundled if model is None else Path(model)
+        return self.open(self.bundled if model is None else Path(model), [self.backend.name])
+
+    def open(self, folder: Path, backends: Collection[str]) -> Extractor:
         stored, state = read_model(folder)
-        if stored.backend != self.backend.name:
+        if stored.backend not in backends:
             found = [f"its backend is {stored.backend}, and the package's is {self.backend.name}"]
         else:
             backend = self.build(self.backend.settings(stored.settings))
@@ -60,15 +66,21 @@ class Package:
         dev: Corpus | None = None,
         seed: int = 0,
         settings: Mapping[str, Any] | None = None,
+        start_from: str | Path | None = None,
+        teacher: Any = None,
+        unlabelled: Corpus | None = None,
+        checkpoint: str | Path | None = None,
         format: str | None = None,
         encoding: str = "utf-8",
-        progress: Callable[[str], None] = lambda step: None,
+        progress: Progress | None = None,
     ) -> Extractor:
         """Train on annotated files, folders or documents.
 
         Thresholds are tuned on `dev` or, without it, on documents held out from `corpus`.
+        `teacher`, which labels `unlabelled`, is an extractor, a model's folder or a package.
+        A slow backend saves its progress in the file `checkpoint`, and goes on from it.
         """
-        from .training import train
+        from .training import Job, train
 
         chosen = self.backend.settings(settings or {})
         backend = self.build(chosen)
@@ -78,12 +90,45 @@ class Package:
             seed=seed,
             fingerprint=self.fingerprint(backend),
         )
-        progress("reading")
-        schema = self.task.schema
-        gold = read_gold(corpus, schema, format=format, encoding=encoding)
-        held_out = None if dev is None else read_gold(dev, schema, format=format, encoding=encoding)
-        trained = train(self.task, lambda: self.build(chosen), blank, gold, held_out, progress)
-        return Extractor(self.task, *trained)
+        if (teacher is None) != (unlabelled is None):
+            raise Error("a teacher and unlabelled texts go together")
+        earlier = None if start_from is None else self.earlier_state(Path(start_from))
+        with steps("Training") if progress is None else nullcontext(progress) as report:
+            report("reading")
+            read = partial(read_gold, schema=self.task.schema, format=format, encoding=encoding)
+            gold, held_out = read(corpus), None if dev is None else read(dev)
+            silver = []
+            if unlabelled is not None:
+                silver = label(
+                    self.teacher(teacher), unlabelled, self.task.schema, encoding, report
+                )
+            job = Job(
+                gold, held_out, silver, report, earlier, Path(checkpoint) if checkpoint else None
+            )
+            return Extractor(self.task, *train(self.task, lambda: self.build(chosen), blank, job))
+
+    def earlier_state(self, folder: Path) -> dict[str, Any]:
+        if not getattr(self.backend.kind, "transfers", False):
+            raise Error(
+                f"the backend {self.backend.name} cannot start from a model; rnn and transformer can"
+            )
+        stored, state = read_model(folder)
+        if stored.backend != self.backend.name:
+            raise Error(f"{folder}: is a model of {stored.backend}, not of {self.backend.name}")
+        return state
+
+    def teacher(self, teacher: Any) -> Any:
+        if not isinstance(teacher, str | Path):
+            return teacher
+        if not Path(teacher, DESCRIPTION).is_file():
+            return packaged_teacher(str(teacher))
+        runnable = getattr(self.backend.kind, "runs", [self.backend.name])
+        if (backend := read_model(Path(teacher))[0].backend) not in runnable:
+            raise Error(
+                f"{teacher}: this package cannot run a model of {backend};"
+                " name the teacher's own package, with that model bundled"
+            )
+        return self.open(Path(teacher), runnable)
 
     def build(self, settings: Any) -> Any:
         return self.backend.kind(self.task, settings, *self.backend.arguments)

@@ -44,10 +44,12 @@ class Pipeline:
         # Where every predicted span needs a frame, and every frame a given span in its own
         # sentence, the other sentences are empty for certain.
         standalone = set(task.span_types) - task.schema.given - set(habits.dependent)
-        self.skips = task.needs_given and not standalone and not self.pair_filter.windows.any()
+        self.skippable = task.needs_given and not standalone
 
     def segment(self, documents: Sequence[Document], whole: bool = False) -> Batch:
-        return self.segmenter(self.skips and not whole)(documents)
+        return self.segmenter(self.skippable and not whole and not self.pair_filter.windows.any())(
+            documents
+        )
 
     def segmenter(self, skips: bool = False) -> Segmenter:
         return Segmenter(

@@ -110,6 +110,16 @@ class Groups:
     left_label: Ints
     right_label: Ints
 
+    def __getitem__(self, rows: Ints) -> Groups:
+        return Groups(*(column[rows] for column in self.columns))
+
+    @property
+    def columns(self) -> tuple[Ints, ...]:
+        return self.anchor, self.left, self.right, self.left_label, self.right_label
+
+    def rows(self) -> list[tuple[int, ...]]:
+        return list(map(tuple, np.stack(self.columns).T.tolist()))
+
     def __len__(self) -> int:
         return len(self.anchor)
 
@@ -129,3 +139,7 @@ def covered(size: int, start: Ints, stop: Ints) -> Mask:
     """Which of `size` places lie in any of the ranges."""
     change = np.bincount(start, minlength=size + 1) - np.bincount(stop, minlength=size + 1)
     return np.cumsum(change[:size]) > 0
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))

@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 import typer
 
@@ -34,16 +35,46 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-@contextmanager
-def steps(title: str) -> Iterator[Callable[[str], None]]:
-    """Show which step long work has reached: one live line on a terminal, else a line a step."""
-    if not sys.stderr.isatty():
-        yield lambda step: say(f"{title}: {step}")
-        return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+class Progress(Protocol):
+    def __call__(self, step: str, done: float | None = None, left: float | None = None) -> None:
+        """Name the step, with the share of the work that is done and the seconds left if known."""
 
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        line = progress.add_task(title)
-        yield lambda step: progress.update(line, description=f"{title}: {step}", refresh=True)
+
+def quiet(step: str, done: float | None = None, left: float | None = None) -> None:
+    pass
+
+
+def remaining(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return (
+        f", about {seconds / 60:.0f} min left" if seconds > 90 else f", about {seconds:.0f} s left"
+    )
+
+
+@contextmanager
+def steps(title: str) -> Iterator[Progress]:
+    """Show how far long work has come: a live bar on a terminal, and elsewhere a line a step."""
+    if not sys.stderr.isatty():
+        said = [""]
+
+        def line(step: str, done: float | None = None, left: float | None = None) -> None:
+            if step != said[0]:
+                say(f"{title}: {step}{remaining(left)}")
+                said[0] = step
+
+        yield line
+        return
+    from rich import console, progress
+
+    text = progress.TextColumn("{task.description}", markup=False)
+    columns = progress.BarColumn(20), progress.TimeElapsedColumn(), text
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=None)
+
+        def move(step: str, done: float | None = None, left: float | None = None) -> None:
+            bar.tasks[0].total = None if done is None else 1
+            description = f"{title}: {step}{remaining(left)}"
+            bar.update(task, description=description, completed=done or 0, refresh=done is None)
+
+        yield move

@@ -1,74 +1,58 @@
 """Training, for every backend: hold documents out, fit, tune, and say how it went."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from .finishing import finish
 from .backend import CrossFitter, Scorer, Training
 from .documents import Document
 from .examples import Examples, align
+from .finishing import finish
 from .gold import Gold
 from .habits import Habits, find_abbreviations, find_habits
-from .model import Model, Summary
+from .model import Model
 from .pipeline import Pipeline
-from .scoring import Report, score
-from .scoring.report import table_lines
 from .splitting import ENOUGH_DOCUMENTS, split_long
+from .summarising import score_in_order, summarise, tables
+from .tables import Batch
 from .task import Task
+from .terminal import Progress
 from .tuning import Tuner
 
-HELD_OUT_SHARE = 0.15
+HELD_OUT_SHARE = 0.1
+MOST_HELD_OUT = 300_000
+"""In characters."""
 LARGE_CORPUS = 60_000
 """In tokens. Past this, three folds teach as much as five do."""
 
 
-def train(
-    task: Task,
-    build: Callable[[], Any],
-    model: Model,
-    gold: Gold,
-    dev: Gold | None,
-    progress: Callable[[str], None],
-) -> tuple[Any, Model]:
+@dataclass(frozen=True)
+class Job:
+    gold: Gold
+    dev: Gold | None
+    silver: list[Document]
+    """A teacher's predictions. They are learned from, but never held out."""
+    progress: Progress
+    start_from: Mapping[str, Any] | None
+    checkpoint: Path | None
+
+
+def train(task: Task, build: Callable[[], Any], model: Model, job: Job) -> tuple[Any, Model]:
     """Return a fitted backend from `build`, and `model` with what was learned around it."""
     backend = build()
-    progress("segmenting")
-    documents, habits = survey(task, backend, gold.documents, cut=dev is None)
-    documents = [
-        documents[i] for i in np.random.default_rng(model.seed).permutation(len(documents))
-    ]
+    job.progress("segmenting")
+    documents, habits = survey(task, backend, job.gold.documents, cut=job.dev is None)
     pipeline = Pipeline(task, backend, habits)
+    documents = shuffled(documents, model.seed)
+    fitter = Fitter(pipeline, job, model.seed)
+    scorer, held_out, batch, method = fitter.fit(backend, build, documents)
 
-    def lesson(some: Sequence[Document]) -> Training:
-        batch = pipeline.segment(some, whole=True)
-        examples = Examples(task, batch, align(task, some, batch), pipeline.pair_filter)
-        folds = min(3 if len(batch.words) > LARGE_CORPUS else 5, len(some))
-        return Training(examples, model.seed, folds, progress)
-
-    everything = lesson(documents)
-    scorer: Scorer = backend
-    if dev or len(documents) == 1:
-        backend.fit(everything)
-        held_out, method = (dev.documents, "the dev documents") if dev else ([], "")
-        batch = pipeline.segment(held_out)
-    elif isinstance(backend, CrossFitter):
-        scorer = backend.cross_fit(everything, np.arange(len(documents)) % everything.folds)
-        held_out, method = documents, f"{everything.folds}-fold cross-validation"
-        batch = everything.examples.batch
-    else:
-        count = max(round(HELD_OUT_SHARE * len(documents)), 1)
-        scorer = first = build()
-        first.fit(lesson(documents[count:]))
-        backend.fit(everything)
-        held_out, method = documents[:count], f"{HELD_OUT_SHARE:.0%} of the documents"
-        batch = pipeline.segment(held_out)
-
-    progress("tuning thresholds")
+    job.progress("tuning thresholds")
     scores = pipeline.score(scorer, held_out, batch)
     tuner = Tuner(pipeline, held_out, scores)
     thresholds = model.thresholds
@@ -77,12 +61,15 @@ def train(
         thresholds = tuner.thresholds()
     calibration = tuner.calibration(thresholds)
 
-    progress("scoring")
-    scores = pipeline.within_window(scores)
-    predicted = finish(pipeline, scorer, held_out, scores, thresholds, calibration)
-    report = score(*numbered(held_out, predicted), task.schema)
-    summary = summarise(gold, everything.examples, pipeline)
-    summary = replace(summary, covering_window=habits.window, held_out=method)
+    job.progress("scoring")
+    predicted = finish(
+        pipeline, scorer, held_out, pipeline.within_window(scores), thresholds, calibration
+    )
+    report = score_in_order(task, held_out, predicted)
+    summary = summarise(job.gold, fitter.examples(documents), pipeline, fitter.dropped)
+    summary = replace(
+        summary, covering_window=habits.window, held_out=method, silver=len(job.silver)
+    )
     if held_out:
         summary = replace(summary, scores=report.to_dict(), table=tables(report))
     return backend, msgspec.structs.replace(
@@ -92,6 +79,67 @@ def train(
         calibration=calibration,
         summary=summary,
     )
+
+
+def shuffled(documents: Sequence[Document], seed: int) -> list[Document]:
+    return [documents[index] for index in np.random.default_rng(seed).permutation(len(documents))]
+
+
+class Fitter:
+    """Fits a backend in the way that it prefers, so that some documents remain to tune on."""
+
+    def __init__(self, pipeline: Pipeline, job: Job, seed: int) -> None:
+        self.pipeline, self.job, self.seed = pipeline, job, seed
+        self.dropped: Counter[str] = Counter()
+        """What the backend itself could not use, in its last fit."""
+
+    def fit(
+        self, backend: Any, build: Callable[[], Any], documents: list[Document]
+    ) -> tuple[Scorer, list[Document], Batch, str]:
+        """Return a scorer, documents that it never saw with their batch, and how that came about."""
+        scorer, dev = backend, self.job.dev
+        if dev or len(documents) == 1:
+            held_out, method = (dev.documents, "the dev documents") if dev else ([], "")
+            backend.fit(self.training(documents, held_out))
+        elif isinstance(backend, CrossFitter):
+            training = self.training(documents, [])
+            folds = np.arange(len(training.examples.batch.texts)) % training.folds
+            scorer = backend.cross_fit(training, folds)
+            # The batch starts with these documents, so their folds are the same.
+            batch = (
+                self.pipeline.segment(documents, whole=True)
+                if self.job.silver
+                else training.examples.batch
+            )
+            return scorer, documents, batch, f"{training.folds}-fold cross-validation"
+        else:
+            sizes = np.cumsum([len(document.text) for document in documents])
+            count = max(
+                int(np.searchsorted(sizes, min(HELD_OUT_SHARE * sizes[-1], MOST_HELD_OUT))), 1
+            )
+            held_out, method = documents[:count], f"{count:,} of the documents"
+            scorer = build() if getattr(backend, "refits", True) else backend
+            scorer.fit(self.training(documents[count:], held_out))
+            if scorer is not backend:
+                backend.fit(self.training(documents, []))
+        return scorer, held_out, self.pipeline.segment(held_out), method
+
+    def examples(self, documents: Sequence[Document]) -> Examples:
+        task, batch = self.pipeline.task, self.pipeline.segment(documents, whole=True)
+        gold = align(task, documents, batch)
+        return Examples(task, batch, gold, self.pipeline.pair_filter, self.pipeline.skippable)
+
+    def training(self, documents: list[Document], held_out: list[Document]) -> Training:
+        def held_out_f1(scorer: Scorer) -> float:
+            scores = self.pipeline.score(scorer, held_out, self.pipeline.segment(held_out))
+            return Tuner(self.pipeline, held_out, scores).rough_f1()
+
+        job, examples = self.job, self.examples(documents + self.job.silver)
+        self.dropped = examples.dropped
+        folds = min(3 if len(examples.batch.words) > LARGE_CORPUS else 5, len(documents))
+        return Training(
+            examples, self.seed, folds, job.progress, held_out_f1, job.start_from, job.checkpoint
+        )
 
 
 def survey(
@@ -108,45 +156,3 @@ def survey(
     if cut and len(documents) < ENOUGH_DOCUMENTS:
         documents = split_long(documents, batch)
     return [document for document in documents if document.text.strip()], habits
-
-
-def numbered(*sides: Sequence[Document]) -> list[list[Document]]:
-    """Documents are paired by id, and those from Python may have none."""
-    return [[replace(one, id=str(place)) for place, one in enumerate(side)] for side in sides]
-
-
-def summarise(gold: Gold, examples: Examples, pipeline: Pipeline) -> Summary:
-    task, alignment = examples.task, examples.gold
-    pairs = pipeline.pair_filter(examples.batch, examples.spans)
-    row, label = np.nonzero(examples.link_targets(examples.spans, pairs))
-    reached = set(
-        zip(pairs.anchor[row].tolist(), pairs.filler[row].tolist(), label.tolist(), strict=True)
-    )
-    used = [
-        frame
-        for frame, links in alignment.frames.items()
-        if all((x.anchor, x.filler, task.label_index[x.frame, x.slot]) in reached for x in links)
-    ]
-    beyond = Counter(
-        {"frames with a filler out of reach of their anchor": len(alignment.frames) - len(used)}
-    )
-    unseen = [
-        f'frame "{name}"' for name in sorted(task.schema.frame.keys() - {f.type for f in used})
-    ]
-    learned = {span.type for span in alignment.row} | task.schema.given
-    unseen += [f'span "{name}"' for name in sorted(task.schema.span.keys() - learned)]
-    return Summary(
-        documents=len(gold.documents),
-        spans=sum(len(document.spans) for document in gold.documents),
-        frames=sum(len(document.frames) for document in gold.documents),
-        ignored=dict(sorted(gold.dropped.items())),
-        unused=dict(sorted((alignment.dropped + beyond).items())),
-        unseen=unseen,
-    )
-
-
-def tables(report: Report) -> str:
-    found = {"Frames": report.frames, "Spans": report.spans, "Attributes": report.attributes}
-    return "\n\n".join(
-        "\n".join(table_lines(title, one)) for title, one in found.items() if one.types
-    )

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .finishing import Calibration, Thresholds, decode_sites, log_odds, spans_in
 from .documents import Document, Frame, Span
+from .finishing import Calibration, Thresholds, decode_sites, log_odds, spans_in
 from .pipeline import Pipeline, Scores
 from .scoring import Reference
 
@@ -42,7 +42,14 @@ class Tuner:
                     if f1 <= best_f1:
                         break
                     best, best_f1, place = trial, f1, place + step
-        return replace(best, span=self.span_threshold(best))
+        by_level = self.span_f1s(best)
+        return replace(best, span=max(by_level, key=by_level.__getitem__))
+
+    def rough_f1(self) -> float:
+        """Of frames or, where there are none to find, of spans, without any tuning."""
+        if any(reference.frame_count for reference in self.references):
+            return self.frame_f1(self.scores, START)
+        return self.span_f1s(START)[START.span]
 
     def narrow(self) -> Pipeline:
         """Take, and return, the pipeline of the narrowest window that does about as well as any."""
@@ -75,8 +82,8 @@ class Tuner:
         rights = [right for _, right in self.judged(scores, thresholds)]
         return f_score(rights, sum(reference.frame_count for reference in self.references))
 
-    def span_threshold(self, thresholds: Thresholds) -> float:
-        """The level at which spans that are in no frame help span F1 most."""
+    def span_f1s(self, thresholds: Thresholds) -> dict[float, float]:
+        """For each level that a span in no frame might have to reach, nearest to the start first."""
         used = spans_in(frame for some in self.frames(self.scores, thresholds) for frame in some)
         spans: list[list[Span]] = [[] for _ in self.references]
         for row, span in self.scores.spans.items():
@@ -91,10 +98,10 @@ class Tuner:
             if right is not None
         ]
         gold = sum(reference.span_count for reference in self.references)
-        return max(
-            sorted(LEVELS, key=lambda level: abs(level - START.span)),
-            key=lambda level: f_score([right for score, right in judged if score >= level], gold),
-        )
+        return {
+            level: f_score([right for score, right in judged if score >= level], gold)
+            for level in sorted(LEVELS, key=lambda level: abs(level - START.span))
+        }
 
     def calibration(self, thresholds: Thresholds) -> Calibration:
         """Newton's method, with a prior that leaves the scores alone where frames are few."""

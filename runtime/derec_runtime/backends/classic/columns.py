@@ -74,10 +74,6 @@ def log_odds(probability: Floats) -> Floats:
     return np.asarray(np.log(bounded / (1 - bounded)), np.float32)
 
 
-def sigmoid(logits: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
-
-
 class Sequences:
     """The hash of any stretch of a column in constant time, leaving out what is not `kept`."""
 

@@ -56,7 +56,7 @@ class CRF:
     weights: Weights
     transitions: Floats
 
-    def emissions(self, features: Hashed, lattice: Lattice, fold: Ints | None) -> Floats:
+    def emissions(self, features: Hashed, lattice: Lattice, fold: Ints | None = None) -> Floats:
         scores = self.weights(features, fold).astype(np.float64)
         scores[lattice.tokens[lattice.opening], 2::2] = IMPOSSIBLE
         return scores

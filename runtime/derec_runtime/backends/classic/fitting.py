@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
 
 from ...tables import Floats, Ints, Mask
 from .columns import Column
@@ -78,4 +79,20 @@ def fit_logistic(
     with warnings.catch_warnings(), ThreadPoolExecutor(min(folds, 4)) as threads:
         warnings.simplefilter("ignore", ConvergenceWarning)
         list(threads.map(fit, [(k, j) for j in range(targets.shape[1]) for k in range(folds)]))
+    return Weights(keys, values)
+
+
+def fit_svm(features: Hashed, classes: Ints, count: int, strength: float) -> Weights:
+    """A linear SVM for each of `count` classes against the rest."""
+    keys, matrix = design_matrix(features)
+    values = np.zeros((1, len(keys), count), np.float32)
+    for output in range(count):
+        wanted = classes == output
+        if wanted.all() or not wanted.any():
+            values[0, Index(keys)(salts([BIAS])), output] = NEVER if wanted.any() else -NEVER
+            continue
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            model = LinearSVC(C=strength, dual=True, fit_intercept=False, random_state=0)
+            values[0, :, output] = model.fit(matrix, wanted).coef_[0]
     return Weights(keys, values)

@@ -38,6 +38,8 @@ class Text:
         self.columns = np.zeros((8, count + 1), np.uint64)
         self.columns[:, :-1] = words.columns(batch.words)
         self.spelling = self.columns[lexicon.WORD].copy()
+        self.sought: str | None = None
+        """The one span type that is being tagged, where each has its own tagger."""
         self.listings: dict[str, Ints] = {}
         self.stems = self.columns[lexicon.STEM].copy()
 
@@ -154,6 +156,10 @@ class Tokens:
 
     def listed(self, gazetteer: str) -> Ints:
         return self.text.listed(gazetteer)[self.index]
+
+    @property
+    def listed_as_sought(self) -> Ints:
+        return self.listed(self.text.sought) if self.text.sought else 0 * self.index
 
     @cached_property
     def before(self) -> Tokens:

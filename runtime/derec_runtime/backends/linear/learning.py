@@ -13,14 +13,15 @@ from ..classic.crf import Sentences, tags_of
 from ..classic.fitting import fit_logistic
 from ..classic.lexicon import function_words
 from ..classic.weights import Hashed
-from .scorer import CANDIDATE, PROPOSED, Scorer, attribute_heads, by_head, env
+from ..heads import attribute_heads, by_head
+from .scorer import CANDIDATE, PROPOSED, Scorer, env
 
 MAX_LAYERS = 3
 LAYER_SHARE = 0.02
 """A layer of nested spans gets a CRF when it holds this share of all spans."""
 STRENGTH = {
-    "spans": env("CS", 0.1),
-    "links": env("CL", 0.05),
+    "spans": env("CS", 0.5),
+    "links": env("CL", 0.1),
     "rivals": env("CR", 0.1),
     "groups": env("CG", 0.2),
     "attributes": env("CA", 0.3),
@@ -80,7 +81,7 @@ class Learner:
         kinds = kinds[kinds.distinct()]
         self.progress("finding spans")
         features = scorer.token_features(batch)
-        sentences = Sentences(features, batch.bounds, env("LEAST", 1))
+        sentences = Sentences(features, batch.bounds, env("LEAST", 2))
         for layer in self.layers(kinds):
             self.parts.layers.append(
                 sentences.fit(
@@ -89,7 +90,7 @@ class Learner:
                     self.token_fold[batch.bounds[:-1]],
                     self.folds,
                     c1=env("C1", 0.0) * self.regularisation,
-                    c2=env("C2", 1.0) * self.regularisation,
+                    c2=env("C2", 2.0) * self.regularisation,
                     max_iterations=iterations,
                 )
             )
@@ -112,7 +113,7 @@ class Learner:
             f"proposals {len(proposals)} gold {len(kinds)} missed {len(rows) - len(proposals)} cands {len(found)}"
         )
         return Spans.merge(
-            [batch.given, with_missing(found, gold, CANDIDATE) if env("MISSING", 1) else found]
+            [batch.given, with_missing(found, gold, CANDIDATE) if env("MISSING", 0) else found]
         )
 
     def layers(self, spans: Spans) -> list[Spans]:
@@ -127,7 +128,7 @@ class Learner:
                     break
         count = sum((depth == layer).mean() >= LAYER_SHARE for layer in range(MAX_LAYERS))
         if lost := int((depth >= count).sum()):
-            self.examples.gold.dropped["spans that overlap others too rarely or deeply"] += lost
+            self.examples.dropped["spans that overlap others too rarely or deeply"] += lost
         return [spans[depth == layer] for layer in range(count)]
 
     def links(self, spans: Spans) -> None:
@@ -138,10 +139,12 @@ class Learner:
             return
         self.progress("linking")
         scene = scorer.scene(self.batch, spans)
-        # Pairs that are far apart are many and alike, so a sample stands for those with no link.
-        sentence = self.batch.sentence[spans.first]
-        apart = np.abs(sentence[pairs.anchor] - sentence[pairs.filler])
-        share = np.where(targets.any(axis=1), 1, 1 / (1 + env("APART", 4.0) * apart))
+        # Unlikely pairs are many and alike, so a sample stands for those of them with no link.
+        a, b = spans[pairs.anchor], spans[pairs.filler]
+        apart = np.abs(self.batch.sentence[a.first] - self.batch.sentence[b.first])
+        share = np.clip(env("SH", 5.0) * a.score * b.score, 0.2, 1) / (1 + 4 * apart)
+        share *= np.clip(env("SD", 15.0) / (np.abs(a.first - b.first) + 1), 0.5, 1)
+        share[targets.any(axis=1)] = 1
         rows = np.flatnonzero(self.random.random(len(pairs)) < share)
         self.progress(f"pairs {len(pairs)} rows {len(rows)} pos {targets.sum()}")
         self.fit(
@@ -170,7 +173,7 @@ class Learner:
         owners, targets = self.examples.attributes()
         if targets.any():
             self.progress("learning attributes")
-            gold, heads = self.examples.spans, attribute_heads(self.scorer.task)
+            gold, heads = self.examples.spans, attribute_heads(self.scorer.task)[0]
             self.fit(
                 "attributes",
                 self.scorer.attribute_features(self.scorer.scene(self.batch, gold), owners),

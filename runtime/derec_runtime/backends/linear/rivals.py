@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...tables import Floats, Ints, Pairs, Spans
-from ..classic.columns import Amount, Category, binned, both, sigmoid
+from ...tables import Floats, Ints, Pairs, Spans, sigmoid
+from ..classic.columns import Amount, Category, binned, both
 from ..classic.weights import Hashed
 
 HOPELESS = -4.5

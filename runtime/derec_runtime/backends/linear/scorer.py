@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...tables import Batch, Floats, Groups, Ints, Mask, Pairs, Spans, ints
+from ...tables import Batch, Floats, Groups, Ints, Pairs, Spans, sigmoid
 from ...task import Task
-from ..classic.columns import sigmoid
 from ..classic.crf import CRF, Lattice
 from ..classic.lexicon import Lexicon, snowball
 from ..classic.probe import FeatureSet
@@ -20,6 +19,7 @@ from ..classic.syntax import Parse, load_parser
 from ..classic.tokens import Text
 from ..classic.views import PairRows, Scene
 from ..classic.weights import Hashed, Weights
+from ..heads import attribute_heads, link_heads
 from .rivals import Contest
 
 __all__ = ["FeatureSet", "Parts", "Scorer"]
@@ -87,7 +87,7 @@ class Scorer:
         self.kind = np.unique(self.triggers[self.predicted], return_inverse=True)[1]
         self.kind_of_type = np.full(len(task.span_types), -1)
         self.kind_of_type[self.predicted] = self.kind
-        self.heads = shared_heads(task)
+        self.heads = link_heads(task)[0]
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -198,34 +198,4 @@ class Scorer:
         logits = self.parts.weights["attributes"](
             features, self.fold(batch, spans.first[owners.anchor])
         )
-        return sigmoid(logits[:, attribute_heads(self.task)])
-
-
-def shared_heads(task: Task) -> Ints:
-    """Each label's classifier. Events share one for a slot's name, if no trigger has two."""
-    heads: list[tuple[object, set[str]]] = []
-    found = []
-    for rule in task.links:
-        name = rule.slot if task.schema.frame[rule.frame].triggers else (rule.frame, rule.slot)
-        free = (
-            i for i, (n, taken) in enumerate(heads) if n == name and taken.isdisjoint(rule.anchors)
-        )
-        found.append(next(free, len(heads)))
-        if found[-1] == len(heads):
-            heads.append((name, set()))
-        heads[found[-1]][1].update(rule.anchors)
-    return ints([*found, len(heads)])
-
-
-def attribute_heads(task: Task) -> Ints:
-    """Each attribute label's classifier. Types share one for an attribute's name and value."""
-    heads: dict[object, int] = {}
-    labels = task.attribute_labels
-    return ints([heads.setdefault((x.owner, x.name, x.value), len(heads)) for x in labels])
-
-
-def by_head(table: Mask, heads: Ints) -> Mask:
-    merged = np.zeros((len(table), heads.max() + 1), bool)
-    for label, head in enumerate(heads.tolist()):
-        merged[:, head] |= table[:, label]
-    return merged
+        return sigmoid(logits[:, attribute_heads(self.task)[0]])

@@ -1,0 +1,104 @@
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from derec import ir
+from derec.comparison.results import as_text, plot, results
+from derec.comparison.trials import Contender, Split, fold_splits, run_trial
+from derec.compiler import compile_schema
+from derec.language import load_schema
+from derec.loader import load_package
+from derec_runtime.errors import Error
+from derec_runtime.gold import read_gold
+from derec_runtime.options import Encoding, Force, From, Json, Match, Matching
+from derec_runtime.terminal import steps
+from derec_runtime.training import shuffled
+from derec_runtime.training_options import Seed, Set, parse_settings
+
+CURVE = (0.125, 0.25, 0.5, 0.75, 1.0)
+
+
+def command(
+    schema: Annotated[Path, typer.Argument(help="The schema.")],
+    corpus: Annotated[Path, typer.Argument(help="The annotated documents to train on.")],
+    backend: Annotated[
+        list[str] | None,
+        typer.Option(help="Repeat it for each backend. NAME:KEY=VALUE,... gives one its settings."),
+    ] = None,
+    folds: Annotated[
+        int | None, typer.Option(min=2, help="Cross-validate over this many folds. By default 10.")
+    ] = None,
+    test: Annotated[Path | None, typer.Option(help="Score on these documents instead.")] = None,
+    learning_curve: Annotated[
+        bool, typer.Option("--learning-curve", help="Also train on parts of the data.")
+    ] = False,
+    picture: Annotated[
+        Path | None, typer.Option("--plot", help="Draw the learning curve as .png, .svg or .pdf.")
+    ] = None,
+    match: Match = Matching.STRICT,
+    seed: Seed = 0,
+    settings: Set = None,
+    as_json: Json = False,
+    format: From = None,
+    encoding: Encoding = "utf-8",
+    force: Force = False,
+) -> None:
+    """Train backends on the same splits, and say whether one is really better."""
+    if folds and test:
+        raise typer.BadParameter("use either --folds or --test")
+    if picture:
+        check_picture(picture, force)
+    loaded = load_schema(schema, warn=True)
+    entrants = contenders(schema, loaded, backend or ["linear"], parse_settings(settings))
+    documents = shuffled(
+        read_gold(corpus, loaded, format=format, encoding=encoding).documents, seed
+    )
+    if test:
+        held_out = read_gold(test, loaded, format=format, encoding=encoding).documents
+        splits, method = [Split(documents, held_out)], f"{len(held_out):,} test documents"
+    else:
+        splits = fold_splits(documents, folds or 10)
+        method = f"{len(splits)}-fold cross-validation over {len(documents):,} documents"
+    with steps("Comparing") as progress:
+        trials = {
+            one.name: [
+                run_trial(one, [split.part(share) for split in splits], match, seed, progress)
+                for share in (CURVE if learning_curve or picture else CURVE[-1:])
+            ]
+            for one in entrants
+        }
+    found = {"method": method, "match": match.value}
+    found |= results(trials, "frames" if loaded.frames else "spans", seed)
+    print(json.dumps(found, indent=2, ensure_ascii=False) if as_json else as_text(found))
+    if picture:
+        plot(found, picture)
+
+
+def contenders(
+    path: Path, schema: ir.Schema, names: list[str], shared: dict[str, str]
+) -> list[Contender]:
+    """A shared setting goes to each backend that has it. All is checked before any training."""
+    found, unclaimed = [], set(shared)
+    for name in dict.fromkeys(names):
+        backend, _, own = name.partition(":")
+        package = load_package(compile_schema(path, backend=backend, schema=schema))
+        settings = {key: value for key, value in shared.items() if key in package.backend.known}
+        unclaimed -= settings.keys()
+        settings |= parse_settings(own.split(",") if own else None)
+        package.build(package.backend.settings(settings))
+        found.append(Contender(name, package, settings))
+    if unclaimed:
+        raise Error(f'none of the backends has the setting "{min(unclaimed)}"')
+    return found
+
+
+def check_picture(path: Path, force: bool) -> None:
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise typer.BadParameter("name a .png, .svg or .pdf file", param_hint="--plot")
+    if path.exists() and not force:
+        raise Error(f"{path}: exists already; use --force to replace it")
+    if not find_spec("matplotlib"):
+        raise Error("--plot needs Matplotlib; install it with: pip install matplotlib")

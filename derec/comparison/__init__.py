@@ -1,0 +1,1 @@
+"""Several backends, trained and scored on the same splits."""

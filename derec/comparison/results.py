@@ -1,0 +1,100 @@
+"""A comparison's results as data, as a table and as a picture."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from derec_runtime.atomic import replacing_file
+from derec_runtime.scoring import Counts
+from derec_runtime.scoring.report import columns, percent
+
+from .statistics import interval, paired_test
+from .trials import Trial
+
+BAR = 40
+
+
+def results(trials: Mapping[str, Sequence[Trial]], measure: str, seed: int) -> dict[str, Any]:
+    """Each backend has a trial for each size of training data, the full size last."""
+
+    def counts(trial: Trial) -> list[Counts]:
+        return [getattr(document, measure).total for document in trial.report.documents]
+
+    def backend(runs: Sequence[Trial]) -> dict[str, Any]:
+        scores = runs[-1].report.to_dict()
+        found = {table: scores[table] for table in ("frames", "spans", "attributes")}
+        found["f1_interval"] = interval(counts(runs[-1]), seed)
+        found["training_seconds"] = runs[-1].training_seconds
+        found["words_per_second"] = runs[-1].words_per_second
+        if len(runs) > 1:
+            found["learning_curve"] = [
+                {"documents": run.documents, "f1": getattr(run.report, measure).total.f1}
+                for run in runs
+            ]
+        return found
+
+    tests = []
+    for first, second in combinations(trials, 2):
+        difference, p = paired_test(counts(trials[first][-1]), counts(trials[second][-1]), seed)
+        tests.append({"first": first, "second": second, "f1_difference": difference, "p": p})
+    backends = {name: backend(runs) for name, runs in trials.items()}
+    return {"measure": measure, "backends": backends, "tests": tests}
+
+
+def as_text(found: Mapping[str, Any]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in sections(found))
+
+
+def sections(found: Mapping[str, Any]) -> Iterator[Sequence[str]]:
+    backends, measure = found["backends"], found["measure"]
+    yield [f"{found['method']}, with {found['match']} matching"]
+    overview = [["Backends", "F1", "95% interval", "training", "words/s"]]
+    for name, one in backends.items():
+        table = one[measure]
+        rows = [
+            [
+                kind,
+                f"{counts['gold']:,}",
+                *(percent(counts[x]) for x in ("precision", "recall", "f1")),
+            ]
+            for kind, counts in [*table["types"].items(), ("total", table["total"])]
+        ]
+        yield columns([[f"{name}: {measure}", "gold", "precision", "recall", "F1"], *rows])
+        bounds = " to ".join(map(percent, one["f1_interval"]))
+        speeds = f"{one['training_seconds']:.1f} s", f"{one['words_per_second']:,.0f}"
+        overview.append([name, rows[-1][-1], bounds, *speeds])
+    yield columns(overview)
+    if found["tests"]:
+        yield [verdict(test) for test in found["tests"]]
+    for name, one in backends.items():
+        if curve := one.get("learning_curve"):
+            yield [f"{name}: F1 by the number of training documents", *map(bar, curve)]
+
+
+def verdict(test: Mapping[str, Any]) -> str:
+    meaning = "significant" if test["p"] < 0.05 else "it may be chance"
+    difference = f"{100 * test['f1_difference']:+.2f} F1"
+    return (
+        f"{test['first']} against {test['second']}: {difference}, p = {test['p']:.4f} ({meaning})"
+    )
+
+
+def bar(point: Mapping[str, Any]) -> str:
+    filled = "#" * round(BAR * (point["f1"] or 0))
+    return f"{point['documents']:>8,} |{filled:<{BAR}}| {percent(point['f1'])}"
+
+
+def plot(found: Mapping[str, Any], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(layout="constrained")
+    axes = figure.subplots()
+    for name, one in found["backends"].items():
+        points = [(point["documents"], 100 * (point["f1"] or 0)) for point in one["learning_curve"]]
+        axes.plot(*zip(*points, strict=True), marker="o", label=name.replace("$", r"\$"))
+    axes.set(xlabel="training documents", ylabel=f"F1 of {found['measure']}", xlim=0, ylim=0)
+    axes.grid(alpha=0.3)
+    axes.legend()
+    with replacing_file(path) as new:
+        figure.savefig(new)

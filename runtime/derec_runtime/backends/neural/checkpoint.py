@@ -1,0 +1,82 @@
+"""All that an interrupted run needs to go on from the end of its last whole epoch."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from ...atomic import replacing_file
+from ...backend import Training
+from ...errors import Error
+
+
+@dataclass
+class Standing:
+    epoch: int = 0
+    """How many are done."""
+    f1: float = 0.0
+    best_f1: float = 0.0
+    best: dict[str, Tensor] = field(default_factory=dict)
+
+
+def snapshot(network: nn.Module) -> dict[str, Tensor]:
+    return {name: one.detach().cpu().clone() for name, one in network.state_dict().items()}
+
+
+class Checkpoint:
+    def __init__(
+        self, training: Training, settings: object, network: nn.Module, optimiser: torch.optim.AdamW
+    ) -> None:
+        self.path, self.network, self.optimiser = training.checkpoint, network, optimiser
+        examples = training.examples
+        facts = (
+            training.seed,
+            settings,
+            examples.batch.texts,
+            examples.spans.keys(),
+            sorted(examples.links),
+        )
+        self.run = sha256(
+            repr((*facts, examples.task.span_types, type(network.encoder))).encode()
+        ).hexdigest()
+
+    def save(self, standing: Standing) -> None:
+        if self.path is None:
+            return
+        tensors = {f"now/{name}": one for name, one in snapshot(self.network).items()}
+        tensors |= {f"best/{name}": one for name, one in standing.best.items()}
+        for index, state in self.optimiser.state_dict()["state"].items():
+            tensors |= {f"adam{index}/{name}": one.cpu() for name, one in state.items()}
+        facts = {
+            "run": self.run,
+            "epoch": standing.epoch,
+            "f1": standing.f1,
+            "best": standing.best_f1,
+        }
+        with replacing_file(self.path) as path:
+            safetensors.torch.save_file(tensors, path, {k: str(v) for k, v in facts.items()})
+
+    def restore(self) -> Standing:
+        if self.path is None or not self.path.exists():
+            return Standing()
+        groups: dict[str, dict[str, Tensor]] = {}
+        try:
+            with safetensors.safe_open(self.path, "pt") as file:
+                facts = file.metadata() or {}
+                for key in file.keys():  # noqa: SIM118
+                    group, _, name = key.partition("/")
+                    groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
+        except safetensors.SafetensorError as error:
+            raise Error(f"{self.path}: is damaged ({error}); delete it to start again") from None
+        if facts.get("run") != self.run:
+            raise Error(
+                f"{self.path}: is from a run with other documents, settings or seed;"
+                " repeat that command, or delete the file to start again"
+            )
+        self.network.load_state_dict(groups.pop("now"))
+        best = groups.pop("best")
+        state = {int(group.removeprefix("adam")): one for group, one in groups.items()}
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state})
+        return Standing(int(facts["epoch"]), float(facts["f1"]), float(facts["best"]), best)

@@ -1,0 +1,110 @@
+"""The two encoders. Each turns rows of word pieces into a state for every piece."""
+
+import os
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ...errors import Error
+
+
+def env(n, d):
+    return type(d)(os.environ.get(n, d))
+
+
+EMBEDDING, HIDDEN, LAYERS = env("EMB", 128), env("HID", 96), env("LAYERS", 2)
+
+
+def pretrained(name: str) -> tuple[Any, Any]:
+    """The model and its tokenizer, from Hugging Face or a folder."""
+    from transformers import AutoModel, AutoTokenizer
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = AutoModel.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise Error(f'cannot load the encoder "{name}": {cause}') from None
+    if model.config.is_encoder_decoder or not hasattr(tokenizer, "backend_tokenizer"):
+        raise Error(f'"{name}" is not a BERT-like encoder with a tokenizer.json')
+    return model, tokenizer
+
+
+class TransformerEncoder(nn.Module):
+    def __init__(self, model: Any, types: int) -> None:
+        super().__init__()
+        self.model, self.width = model, model.config.hidden_size
+        # The table is half of a small model. Left alone, it costs no time, and pieces that
+        # training never sees stay in step with those that it does.
+        model.get_input_embeddings().requires_grad_(False)
+        self.given = nn.Embedding(types + 1, model.get_input_embeddings().embedding_dim, 0)
+        nn.init.normal_(self.given.weight[1:], std=0.03)
+
+    def forward(self, ids: Tensor, given: Tensor, lengths: Tensor) -> Tensor:
+        mask = torch.arange(ids.shape[1], device=ids.device) < lengths[:, None]
+        vectors = self.model.get_input_embeddings()(ids) + self.given(given)
+        states: Tensor = self.model(inputs_embeds=vectors, attention_mask=mask.long())[0]
+        return states
+
+
+class Vectors(nn.Module):
+    """A fixed pretrained table, projected, plus a learned change for each piece seen in training."""
+
+    def __init__(self, table: Tensor, seen: Tensor) -> None:
+        super().__init__()
+        self.table: Tensor
+        self.row: Tensor
+        centred = table - table.mean(dim=0)
+        self.register_buffer("table", centred / centred.std())
+        self.register_buffer("row", torch.zeros(len(table), dtype=torch.long))
+        self.row[seen] = torch.arange(1, len(seen) + 1)
+        self.dropout = nn.Dropout(env("DE", 0.2))
+        self.project = nn.Linear(table.shape[1], EMBEDDING)
+        self.change = nn.Embedding(len(seen) + 1, EMBEDDING, 0)
+        nn.init.zeros_(self.change.weight)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        vectors: Tensor = self.project(self.dropout(self.table[ids])) + env(
+            "CH", 3.0
+        ) * self.change(self.row[ids])
+        return vectors
+
+    def folded(self) -> nn.Embedding:
+        """The same vectors as one small table."""
+        with torch.no_grad():
+            table = self.eval()(torch.arange(len(self.table), device=self.table.device))
+        return nn.Embedding(len(table), EMBEDDING, _weight=table)
+
+
+class RecurrentEncoder(nn.Module):
+    """A BiLSTM. Each row is reversed within its length, so that padding never reaches a state."""
+
+    width = 2 * HIDDEN
+
+    def __init__(self, vectors: nn.Module, types: int) -> None:
+        super().__init__()
+        self.vectors = vectors
+        self.given = nn.Embedding(types + 1, EMBEDDING, 0)
+        self.dropout = nn.Dropout(env("DR", 0.3))
+        sizes = [EMBEDDING, *[self.width] * (LAYERS - 1)]
+        self.forwards = nn.ModuleList(nn.LSTM(size, HIDDEN) for size in sizes)
+        self.backwards = nn.ModuleList(nn.LSTM(size, HIDDEN) for size in sizes)
+
+    def forward(self, ids: Tensor, given: Tensor, lengths: Tensor) -> Tensor:
+        step = torch.arange(ids.shape[1], device=ids.device)[:, None]
+        row = torch.arange(ids.shape[0], device=ids.device)
+        mirror = torch.where(step < lengths, lengths - 1 - step, step) * ids.shape[0] + row
+
+        def reverse(states: Tensor) -> Tensor:
+            return nn.functional.embedding(mirror, states.flatten(0, 1))
+
+        states: Tensor = self.vectors(ids.T) + self.given(given.T)
+        for depth, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
+            inputs = self.dropout(states)
+            outputs = torch.cat([ahead(inputs)[0], reverse(back(reverse(inputs))[0])], dim=2)
+            states = outputs + states if depth else outputs
+        return states.transpose(0, 1)

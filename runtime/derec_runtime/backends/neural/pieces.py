@@ -1,0 +1,117 @@
+"""A batch as word pieces, and the index arrays that the network's parts take."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from ...tables import Batch, Ints, Spans, expand, ints
+
+CACHED_WORDS = 100_000
+LONGEST_WORD = 12
+"""In pieces. The middle of a longer word is left out."""
+LEVELS = 6
+"""Pooling between two spans covers up to 2 ** LEVELS pieces, from both ends."""
+DISTANCES = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40, 60])
+RELATIONS = 2 * (len(DISTANCES) + 5) + 9
+
+Arrays = dict[str, Ints]
+
+
+@dataclass(frozen=True)
+class Pieces:
+    batch: Batch
+    ids: Ints
+    given: Ints
+    """For each piece, one more than the type of the given span that it is in, or 0."""
+    start: Ints
+    """Token `i` has the pieces from `start[i]` up to `start[i + 1]`."""
+    windows: Ints
+    """The same for what is encoded at once: a sentence, or a part of a very long one."""
+    opener: int
+    closer: int
+
+    def encoder_inputs(self, windows: Ints) -> tuple[Arrays, Ints, Ints]:
+        """Padded rows; which pieces they hold; and where those lie in the flattened rows."""
+        start, stop = self.windows[windows], self.windows[windows + 1]
+        row, piece = expand(start, stop)
+        width = int((stop - start).max()) + 2
+        place = row * width + piece - start[row] + 1
+        ids = np.full((len(windows), width), self.closer)
+        given = np.zeros_like(ids)
+        ids[:, 0] = self.opener
+        ids.flat[place], given.flat[place] = self.ids[piece], self.given[piece]
+        return {"ids": ids, "given": given, "lengths": stop - start + 2}, piece, place
+
+    def stretches(self, tokens: Ints, widest: int) -> tuple[Ints, Ints]:
+        """The first and last token of every stretch that starts at one of `tokens`."""
+        ends = self.batch.bounds[self.batch.sentence[tokens] + 1]
+        owner, last = expand(tokens, np.minimum(tokens + widest, ends))
+        return tokens[owner], last
+
+    def span_inputs(self, first: Ints, last: Ints, local: Callable[[Ints], Ints]) -> Arrays:
+        """`local` turns a piece of the batch into a row of the states at hand."""
+        return {
+            "first": local(self.start[first]),
+            "last": local(self.start[last + 1] - 1),
+            "width": np.searchsorted(DISTANCES, last - first, "right"),
+        }
+
+    def pair_inputs(
+        self, spans: Spans, anchor: Ints, filler: Ints, local: Callable[[Ints], Ints]
+    ) -> Arrays:
+        rows, index = np.unique(np.concatenate([anchor, filler]), return_inverse=True)
+        a, b = spans[anchor], spans[filler]
+        # What lies between, with the edge of each span, so that it is never empty.
+        left = self.start[np.minimum(a.last, b.last) + 1] - 1
+        right = np.maximum(self.start[np.maximum(a.first, b.first)], left)
+        level = np.minimum(np.log2(right - left + 1).astype(np.int64), LEVELS - 1)
+        return self.span_inputs(spans.first[rows], spans.last[rows], local) | {
+            "kind": spans.type[rows],
+            "anchor": index[: len(anchor)],
+            "filler": index[len(anchor) :],
+            "left": local(left),
+            "right": local(right) - 2**level + 1,
+            "level": level,
+            "relation": self.relation(a, b),
+        }
+
+    def relation(self, a: Spans, b: Spans) -> Ints:
+        """How two spans lie: their order and distance in tokens or sentences, or their overlap."""
+        gap = np.maximum(a.first, b.first) - np.minimum(a.last, b.last) - 1
+        apart = np.abs(self.batch.sentence[a.first] - self.batch.sentence[b.first])
+        near = np.searchsorted(DISTANCES, gap, "right")
+        distance = np.where(apart, len(DISTANCES) + np.minimum(apart, 4), near)
+        overlap = 4 + 3 * np.sign(a.first - b.first) + np.sign(a.last - b.last)
+        return np.where(gap < 0, overlap, 9 + 2 * distance + (a.first < b.first))
+
+
+class Cutter:
+    def __init__(self, tokenizer_json: str, longest_window: int) -> None:
+        self.tokenizer = Tokenizer.from_str(tokenizer_json)
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        self.longest_window = longest_window
+        marks = self.tokenizer.encode("").ids or [0]
+        self.opener, self.closer = marks[0], marks[-1]
+        self.cut_cached = lru_cache(CACHED_WORDS)(self.cut)
+
+    def cut(self, word: str) -> bytes:
+        """A word that the tokenizer would drop whole still needs a piece."""
+        ids = self.tokenizer.encode(f" {word}", add_special_tokens=False).ids or [self.closer]
+        return ints(ids[:-1][: LONGEST_WORD - 1] + ids[-1:]).tobytes()
+
+    def __call__(self, batch: Batch) -> Pieces:
+        words = list(map(self.cut_cached, batch.words))
+        ids = np.frombuffer(b"".join(words), np.int64)
+        start = np.append(0, np.cumsum(ints(list(map(len, words))) // 8))
+        given = np.zeros(len(ids), np.int64)
+        owner, inside = expand(start[batch.given.first], start[batch.given.last + 1])
+        given[inside] = batch.given.type[owner] + 1
+        sentences, lengths = start[batch.bounds[:-1]], np.diff(start[batch.bounds])
+        parts = -(-lengths // self.longest_window)
+        owner, part = expand(0 * parts, parts)
+        windows = np.append(sentences[owner] + part * lengths[owner] // parts[owner], len(ids))
+        return Pieces(batch, ids, given, start, windows, self.opener, self.closer)

@@ -1,0 +1,155 @@
+"""Scoring with the network's parts, whether PyTorch or ONNX Runtime runs them."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...errors import Error
+from ...tables import Batch, Floats, Groups, Ints, Pairs, Spans, sigmoid
+from ...task import Task
+from ..heads import attribute_heads, link_heads
+from .pieces import Cutter, Pieces
+
+PARTS = ("encoder", "spans", "pairs", "groups")
+CANDIDATE = 0.05
+PIECES_AT_ONCE = 1_024
+ROWS_AT_ONCE = 2_048
+
+Runner = Callable[[str, Mapping[str, Any]], Sequence[Floats]]
+"""Runs the part of that name on named arrays."""
+
+
+def contents(file: bytes | Path) -> bytes:
+    return file if isinstance(file, bytes) else file.read_bytes()
+
+
+def onnx_runner(state: Mapping[str, Any]) -> Runner:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    if hasattr(os, "sched_getaffinity"):
+        options.intra_op_num_threads = len(os.sched_getaffinity(0))
+    graphs = {part: contents(state[f"{part}.onnx"]) for part in PARTS}
+    try:
+        sessions = {
+            part: onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            for part, graph in graphs.items()
+        }
+    except Exception as error:  # Its errors have no common base of their own.
+        raise Error(f"the model's network cannot be loaded: {error}") from None
+    names = {part: [one.name for one in session.get_inputs()] for part, session in sessions.items()}
+    return lambda part, inputs: sessions[part].run(None, {n: inputs[n] for n in names[part]})
+
+
+class Scorer:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.heads = link_heads(task)[0]
+        self.predicted = np.array([name not in task.schema.given for name in task.span_types])
+        self.last: tuple[Pieces, Floats] | None = None
+
+    def use(self, run: Runner, cutter: Cutter, widest: int, crosses: bool) -> None:
+        """`crosses` says whether the network learned links between sentences."""
+        self.run, self.cutter, self.widest, self.crosses = run, cutter, widest, crosses
+        self.last = None
+
+    def use_exported(self, state: Mapping[str, Any]) -> None:
+        cutter = Cutter(contents(state["tokenizer.json"]).decode(), state["longest_window"])
+        self.use(onnx_runner(state), cutter, state["widest"], state["crosses"])
+
+    def encoded(self, batch: Batch) -> tuple[Pieces, Floats]:
+        """A state for each piece. Windows of like length are encoded together."""
+        last = self.last
+        if last and last[0].batch is batch:
+            return last
+        self.last = None
+        pieces = self.cutter(batch)
+        states: Floats | None = None
+        for windows in like_lengths(np.diff(pieces.windows) + 2):
+            inputs, piece, place = pieces.encoder_inputs(windows)
+            (rows,) = self.run("encoder", inputs)
+            if states is None:
+                states = np.empty((len(pieces.ids), rows.shape[-1]), np.float32)
+            states[piece] = rows.reshape(-1, rows.shape[-1])[place]
+        assert states is not None
+        self.last = pieces, states
+        return pieces, states
+
+    def score_spans(self, batch: Batch) -> Sequence[ArrayLike]:
+        found = [Spans.of([], [], [], [])]
+        pieces, states = self.encoded(batch)
+        step = ROWS_AT_ONCE // self.widest
+        for low in range(0, len(batch.words) if self.predicted.any() else 0, step):
+            tokens = np.arange(low, min(low + step, len(batch.words)))
+            first, last = pieces.stretches(tokens, self.widest)
+            start, stop = pieces.start[low], pieces.start[last[-1] + 1]
+            inputs = pieces.span_inputs(first, last, lambda piece, start=start: piece - start)  # type: ignore[misc]
+            (logits,) = self.run("spans", {"states": states[start:stop], **inputs})
+            row, kind = np.nonzero((logits > np.log(CANDIDATE / (1 - CANDIDATE))) & self.predicted)
+            found.append(Spans.of(first[row], last[row], kind, sigmoid(logits[row, kind])))
+        return Spans.concatenate(found).columns[:4]
+
+    def pair_outputs(
+        self, batch: Batch, spans: Spans, anchor: Ints, filler: Ints, which: int
+    ) -> Floats:
+        """One of the pair network's outputs: links (0), attributes (1) or its hidden layer (2)."""
+        pieces, states = self.encoded(batch)
+        found = []
+        for low in range(0, len(anchor), ROWS_AT_ONCE):
+            a, b = anchor[low : low + ROWS_AT_ONCE], filler[low : low + ROWS_AT_ONCE]
+            rows = np.concatenate([a, b])
+            start, stop = (
+                pieces.start[spans.first[rows].min()],
+                pieces.start[spans.last[rows].max() + 1],
+            )
+            inputs = pieces.pair_inputs(spans, a, b, lambda piece, start=start: piece - start)  # type: ignore[misc]
+            found.append(self.run("pairs", {"states": states[start:stop], **inputs})[which])
+        return np.concatenate(found)
+
+    def score_links(self, batch: Batch, spans: Spans, pairs: Pairs) -> Floats:
+        sentence = batch.sentence[spans.first]
+        rows = np.flatnonzero(self.crosses | (sentence[pairs.anchor] == sentence[pairs.filler]))
+        scores = np.zeros(pairs.legal.shape, np.float32)
+        if len(rows):
+            anchor, filler = pairs.anchor[rows], pairs.filler[rows]
+            links = sigmoid(self.pair_outputs(batch, spans, anchor, filler, 0))
+            # Links also learned from wrong spans, so they already hold part of the spans' doubt.
+            both_right = (spans.score[anchor] * spans.score[filler]) ** float(
+                os.environ.get("POWER", 0.5)
+            )
+            scores[rows] = (links * both_right[:, None])[:, self.heads]
+        return scores
+
+    def score_groups(self, batch: Batch, spans: Spans, groups: Groups) -> Floats:
+        hidden = self.pair_outputs(batch, spans, *group_pairs(groups), 2)
+        inputs = {"hidden": hidden.reshape(len(groups), -1), **group_inputs(groups, self.heads)}
+        return sigmoid(self.run("groups", inputs)[0])
+
+    def score_attributes(self, batch: Batch, spans: Spans, owners: Pairs) -> Floats:
+        logits = self.pair_outputs(batch, spans, owners.anchor, owners.filler, 1)
+        return sigmoid(logits[:, attribute_heads(self.task)[0]])
+
+
+def like_lengths(lengths: Ints) -> Iterator[Ints]:
+    order = np.argsort(-lengths, kind="stable")
+    while len(order):
+        count = max(PIECES_AT_ONCE // lengths[order[0]], 1)
+        yield order[:count]
+        order = order[count:]
+
+
+def group_pairs(groups: Groups) -> tuple[Ints, Ints]:
+    """Three pairs for each group: the anchor with each filler, and the two fillers."""
+    anchor = np.stack([groups.anchor, groups.anchor, groups.left], axis=1)
+    filler = np.stack([groups.left, groups.right, groups.right], axis=1)
+    return anchor.ravel(), filler.ravel()
+
+
+def group_inputs(groups: Groups, heads: Ints) -> dict[str, Ints]:
+    return {"left_head": heads[groups.left_label], "right_head": heads[groups.right_label]}

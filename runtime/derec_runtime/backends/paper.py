@@ -1,0 +1,163 @@
+"""Section 4 of the DeRE paper (Adel et al., EMNLP 2018), as it is written."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from msgspec import Meta
+from numpy.typing import ArrayLike
+
+from ..backend import Training
+from ..tables import Batch, Floats, Pairs, Spans
+from ..task import Task
+from .classic.crf import CRF, Lattice, Sentences, tags_of
+from .classic.lexicon import Lexicon
+from .classic.probe import FeatureSet, feature_digests
+from .classic.syntax import Parse, load_parser
+from .classic.tokens import Text
+from .classic.views import PairRows, Scene
+from .classic.weights import Hashed, Weights
+
+
+class Paper:
+    nests = False
+    tunes = False
+    window = 0
+    """A dependency path exists only within a sentence."""
+
+    @dataclass(frozen=True)
+    class Settings:
+        parser: Annotated[str, Meta(min_length=1)] = "en_core_web_sm"
+        regularisation: Annotated[float, Meta(gt=0, le=1e6)] = 1.0
+        """The CRFs' L2 coefficient, and 1 / C for the SVM. The paper gives neither."""
+        negatives: Annotated[float, Meta(gt=0, le=1)] = 1.0
+        """The share of the pairs with no relation that the SVM learns from."""
+        iterations: Annotated[int, Meta(ge=1, le=10_000)] = 50
+
+    def __init__(self, task: Task, settings: Settings, features: FeatureSet) -> None:
+        from nltk.stem import PorterStemmer
+        from nltk.tokenize import NLTKWordTokenizer
+
+        self.task, self.settings, self.features = task, settings, features
+        self.parser = load_parser(settings.parser)
+        self.stem, self.tokenizer = PorterStemmer().stem, NLTKWordTokenizer()
+        self.crfs: dict[str, CRF] = {}
+        self.svm: Weights | None = None
+        self.use_gazetteers({})
+
+    def tokenize(self, text: str) -> list[tuple[int, int]]:
+        """NLTK's tokenizer expects one sentence: it cuts off only the last full stop."""
+        import sentencex
+
+        tokens = []
+        for sentence in sentencex.get_sentence_boundaries(self.task.language, text):
+            at = sentence["start_index"]
+            for line in text[at : sentence["end_index"]].splitlines(keepends=True):
+                # The tokenizer respells double quotes, and then cannot always find them again.
+                plain = line.replace('"', "*").replace("''", "**").replace("``", "**")
+                tokens += [(at + a, at + b) for a, b in self.tokenizer.span_tokenize(plain)]
+                at += len(line)
+        return tokens
+
+    def use_gazetteers(self, learned: Mapping[str, Sequence[str]]) -> None:
+        self.learned = dict(learned)
+        self.lexicon = Lexicon(self.stem, (), {**learned, **self.task.gazetteers}, self.tokenize)
+
+    def text(self, batch: Batch, parse: Parse | None = None) -> Text:
+        return Text(batch, self.lexicon, self.task.span_types, parse, masks_given=False)
+
+    def token_features(self, text: Text, name: str) -> Hashed:
+        text.sought = name
+        return Hashed(self.features.token_features(text.all()), text.edge)
+
+    def link_features(self, batch: Batch, spans: Spans, pairs: Pairs) -> Hashed:
+        text = self.text(batch, Parse(self.parser, batch))
+        scene = Scene(text, spans, np.zeros(len(self.task.span_types), bool))
+        rows = PairRows(scene.rows(pairs.anchor), scene.rows(pairs.filler))
+        return Hashed(self.features.link_features(rows), len(pairs))
+
+    def fit(self, training: Training) -> None:
+        from .classic.fitting import fit_svm
+
+        examples, batch, gold = training.examples, training.examples.batch, training.examples.spans
+        by_type = {
+            name: found
+            for index, name in enumerate(self.task.span_types)
+            if len(found := gold[(gold.type == index) & (gold.given < 0)])
+        }
+        unlisted = by_type.keys() - self.task.gazetteers.keys()
+        self.use_gazetteers({name: phrases(batch, by_type[name]) for name in sorted(unlisted)})
+        text, fold = self.text(batch), np.zeros(len(batch.bounds) - 1, np.int64)
+        for name, spans in by_type.items():
+            training.progress(f"finding spans of the type {name}")
+            crf = Sentences(self.token_features(text, name), batch.bounds).fit(
+                tags_of(outermost(spans), len(batch.words)),
+                kinds=1,
+                fold=fold,
+                folds=1,
+                c2=self.settings.regularisation,
+                max_iterations=self.settings.iterations,
+            )
+            self.crfs[name] = crf.averaged()
+
+        training.progress("parsing and linking")
+        pairs = examples.pairs(gold)
+        targets = examples.link_targets(gold, pairs)
+        sampled = np.random.default_rng(training.seed).random(len(pairs)) < self.settings.negatives
+        rows = targets.any(axis=1) | sampled
+        if targets.any():
+            # The class after the last label stands for no relation.
+            classes = np.where(targets.any(axis=1), targets.argmax(axis=1), targets.shape[1])[rows]
+            features = self.link_features(batch, gold, pairs[rows])
+            strength = 1 / self.settings.regularisation
+            self.svm = fit_svm(features, classes, targets.shape[1] + 1, strength).averaged()
+
+    def score_spans(self, batch: Batch) -> Sequence[ArrayLike]:
+        text, lattice = self.text(batch), Lattice(batch.bounds)
+        found = [Spans.of([], [], [], [])]
+        for name, crf in self.crfs.items():
+            best = crf.best_spans(crf.emissions(self.token_features(text, name), lattice), lattice)
+            types = np.full(len(best), self.task.type_index[name])
+            found.append(Spans.of(best.first, best.last, types, best.score))
+        return Spans.concatenate(found).columns[:4]
+
+    def score_links(self, batch: Batch, spans: Spans, pairs: Pairs) -> Floats:
+        """A pair takes its best class. The lead over "no relation" gives a score above one half."""
+        scores = np.zeros(pairs.legal.shape)
+        if self.svm:
+            margins = self.svm(self.link_features(batch, spans, pairs))
+            lead = np.where(pairs.legal, margins[:, :-1] - margins[:, -1:], -np.inf)
+            best = lead.max(axis=1)
+            scores[np.arange(len(pairs)), lead.argmax(axis=1)] = (
+                (best > 0) * (1 + np.tanh(best / 2)) / 2
+            )
+        return scores
+
+    def describe(self) -> dict[str, str]:
+        return feature_digests(self.task, self.features, parsed=True)
+
+    def save(self) -> dict[str, Any]:
+        state = {"gazetteers": self.learned, "types": list(self.crfs), "linked": bool(self.svm)}
+        for index, crf in enumerate(self.crfs.values()):
+            state |= crf.save(f"crf{index}")
+        return state | (self.svm.save("svm") if self.svm else {})
+
+    def load(self, state: Mapping[str, Any]) -> None:
+        self.use_gazetteers(state["gazetteers"])
+        self.crfs = {name: CRF.load(state, f"crf{i}") for i, name in enumerate(state["types"])}
+        self.svm = Weights.load(state, "svm") if state["linked"] else None
+
+
+def phrases(batch: Batch, spans: Spans) -> list[str]:
+    texts = (
+        batch.texts[batch.document[first]][batch.start[first] : batch.end[last]]
+        for first, last in zip(spans.first, spans.last, strict=True)
+    )
+    return sorted({" ".join(text.lower().split()) for text in texts})
+
+
+def outermost(spans: Spans) -> Spans:
+    """Spans of one type that BIO tags can hold, as the CRF's only kind."""
+    kept = spans[spans.first > np.append(-1, np.maximum.accumulate(spans.last)[:-1])]
+    return Spans.of(kept.first, kept.last, 0 * kept.type, kept.score)
