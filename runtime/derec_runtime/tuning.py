@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from .pipeline import Pipeline, Scores
 from .scoring import Reference
 
 LEVELS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7, 0.8]
+USUAL = [0.2, 0.3, 0.4, 0.5, 0.6]
 START = Thresholds(span=0.4, link=0.3, optional_link=0.35, group=0.5)
 TOLERANCE = 0.002
 """A narrower window is faster, so it is taken unless it costs more F1 than this."""
@@ -46,10 +48,14 @@ class Tuner:
         return replace(best, span=max(by_level, key=by_level.__getitem__))
 
     def rough_f1(self) -> float:
-        """Of frames or, where there are none to find, of spans, without any tuning."""
+        """Of frames or, where there are none to find, of spans.
+
+        It is the mean over several thresholds, which chance moves less than it does any one.
+        """
         if any(reference.frame_count for reference in self.references):
-            return self.frame_f1(self.scores, START)
-        return self.span_f1s(START)[START.span]
+            trials = (replace(START, link=level, optional_link=level) for level in USUAL)
+            return fmean(self.frame_f1(self.scores, trial) for trial in trials)
+        return fmean(map(self.span_f1s(START).__getitem__, USUAL))
 
     def narrow(self) -> Pipeline:
         """Take, and return, the pipeline of the narrowest window that does about as well as any."""

@@ -14,21 +14,29 @@ from ...tables import Floats, Ints, Mask
 from .columns import Column
 from .weights import BIAS, Hashed, Index, Weights, salts
 
+ROWS_PER_COUNT = 40_000
 NEVER = 12.0
 """The log-odds of what training never saw happen."""
 
 
-def design_matrix(features: Hashed, least: int = 1) -> tuple[Column, Any]:
-    """The hashes that occur at least `least` times, and a sparse matrix with a column for each."""
+def design_matrix(features: Hashed, least: int = 1, telling: Mask | None = None) -> tuple[Column, Any]:
+    """The hashes that occur at least `least` times, and a sparse matrix with a column for each.
+
+    A hash that is in none of the `telling` rows must also be commoner the more rows there are,
+    which keeps the models of large corpora small.
+    """
+    everyone = np.arange(features.size, dtype=np.int32)
+    entries: list[tuple[Any, Column, Any]] = [(everyone, values, 1.0) for values in features.columns]
+    entries += [(bag.rows.astype(np.int32), bag.values, 1.0) for bag in features.bags]
     frequent = [features.amount_keys]
-    for values in [*features.columns, *(bag.values for bag in features.bags)]:
+    for owners, values, _ in entries:
         distinct, counts = np.unique(values, return_counts=True)
-        frequent.append(distinct[counts >= least])
+        kept = counts >= least
+        if telling is not None:
+            kept &= (counts >= features.size // ROWS_PER_COUNT) | np.isin(distinct, values[telling[owners]])
+        frequent.append(distinct[kept])
     keys = np.unique(np.concatenate(frequent))
     index = Index(keys)
-    everyone = np.arange(features.size, dtype=np.int32)
-    entries = [(everyone, values, 1.0) for values in features.columns]
-    entries += [(bag.rows.astype(np.int32), bag.values, 1.0) for bag in features.bags]
     for name, amounts in zip(features.amount_keys, features.amounts.T, strict=True):
         entries.append((everyone, np.full(features.size, name), amounts))
     rows, columns, data = [], [], []
@@ -56,7 +64,7 @@ def fit_logistic(
 
     `strength` is scikit-learn's C: the higher, the closer the fit to the training data.
     """
-    keys, matrix = design_matrix(features, least)
+    keys, matrix = design_matrix(features, least, targets.any(axis=1))
     values = np.zeros((folds, len(keys), targets.shape[1]), np.float16)
     bias = Index(keys)(salts([BIAS]))[0]
 

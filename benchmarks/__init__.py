@@ -1,0 +1,1 @@
+"""Accuracy, training time, speed and memory on the public corpora: `make bench`."""
