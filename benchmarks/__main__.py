@@ -12,9 +12,13 @@ from .table import table
 
 
 def main(
-    corpora: Annotated[Path, typer.Argument(help="The folder that holds res14, bionlp09 and so on.")],
+    corpora: Annotated[
+        Path, typer.Argument(help="The folder that holds res14, bionlp09 and so on.")
+    ],
     backend: Annotated[list[str] | None, typer.Option(help="By default, linear.")] = None,
-    corpus: Annotated[list[str] | None, typer.Option(help="By default, all that are there.")] = None,
+    corpus: Annotated[
+        list[str] | None, typer.Option(help="By default, all that are there.")
+    ] = None,
     seed: Annotated[list[int] | None, typer.Option(help="By default, 0.")] = None,
     work: Annotated[Path, typer.Option(help="Where packages and models go.")] = Path("build/bench"),
     keep: Annotated[bool, typer.Option(help="Use the models that an earlier run left.")] = False,

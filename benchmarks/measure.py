@@ -40,7 +40,9 @@ class Run:
         self.work = work / f"{folder.name}-{backend}{label and '-'}{label}-{seed}"
         self.model, self.package = self.work / "model", self.work / "extractor"
         self.work.mkdir(parents=True, exist_ok=True)
-        self.schema = data_folder("schemas") / corpus.schema if corpus.schema else self.work / "schema.xml"
+        self.schema = (
+            data_folder("schemas") / corpus.schema if corpus.schema else self.work / "schema.xml"
+        )
         if not corpus.schema:
             self.python("derec", "infer", folder / "train", "-o", self.schema, "--force")
         self.python("derec", "compile", self.schema, "-o", self.package, "--backend", backend)
@@ -66,7 +68,9 @@ class Run:
 
     def accuracy(self) -> dict[str, Any]:
         scored, output = self.folder / self.corpus.scored, self.work / "predicted.jsonl"
-        _, peak = self.python("extractor", "predict", scored, "--model", self.model, "-o", output, "--force")
+        _, peak = self.python(
+            "extractor", "predict", scored, "--model", self.model, "-o", output, "--force"
+        )
         schema = load_schema(self.schema)
         gold, predicted = read_gold(scored, schema).documents, list(formats.read([output], schema))
         report = score(gold, predicted, schema, self.corpus.match)
@@ -85,7 +89,9 @@ class Run:
     def speed(self) -> dict[str, Any]:
         scored = self.folder / self.corpus.scored
         command = [sys.executable, "-m", "benchmarks.speed", str(self.model), str(scored)]
-        return dict(json.loads(subprocess.check_output(command, env=self.environment() | ONE_THREAD)))
+        return dict(
+            json.loads(subprocess.check_output(command, env=self.environment() | ONE_THREAD))
+        )
 
 
 def calibration_error(gold: list[Document], predicted: list[Document], schema: Schema) -> float:
@@ -95,7 +101,9 @@ def calibration_error(gold: list[Document], predicted: list[Document], schema: S
         (frame.confidence, right)
         for document in gold
         for frames in [by_id[document.id].frames]
-        for frame, right in zip(frames, Reference(document, schema).judge_frames(frames), strict=True)
+        for frame, right in zip(
+            frames, Reference(document, schema).judge_frames(frames), strict=True
+        )
         if right is not None
     ]
     confidence, correct = np.array(judged, float).reshape(-1, 2).T

@@ -25,7 +25,10 @@ def table(rows: Sequence[Mapping[str, Any]]) -> str:
     header = ["corpus", "backend", "seeds", *(title for title, _ in COLUMNS.values())]
     lines = [header, ["---"] * len(header)]
     for names, group in groupby(rows, lambda row: (row["corpus"], row["backend"])):
-        runs = [{**row, "ratio": row.get("words_s", 0) / row.get("yardstick", 1) or None} for row in group]
+        runs = [
+            {**row, "ratio": row.get("words_s", 0) / row.get("yardstick", 1) or None}
+            for row in group
+        ]
         lines.append([*names, str(len(runs))])
         for key, (_, form) in COLUMNS.items():
             values = [run[key] for run in runs if run.get(key) is not None]

@@ -12,7 +12,13 @@ from derec_runtime.errors import Error
 from .imports import relative_imports
 
 RUNTIME_NEEDS = ("msgspec>=0.19", "numpy>=2.2", "rich>=13", "sentencex>=1.0.30,<2", "typer>=0.16")
-CLASSIC_NEEDS = ("pystemmer>=3", "scikit-learn>=1.5", "scipy>=1.13", "sklearn-crfsuite>=0.5")
+CLASSIC_NEEDS = (
+    "joblib>=1.4",
+    "pystemmer>=3",
+    "scikit-learn>=1.5",
+    "scipy>=1.13",
+    "sklearn-crfsuite>=0.5",
+)
 PARSER_NEEDS = ("networkx>=3.2", "spacy>=3.8,<4")
 NEURAL_NEEDS = ("onnxruntime>=1.20", "tokenizers>=0.21")
 TRAIN_NEEDS = ("onnx>=1.17", "safetensors>=0.5", "torch>=2.6,<2.15", "transformers>=5,<6")

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..backend import Training
 from ..tables import Batch, Floats, Pairs, Spans
 from ..task import Task
-from .classic.crf import CRF, Lattice, Sentences, tags_of
+from .classic.crf import CRF, Lattice
 from .classic.lexicon import Lexicon
 from .classic.probe import FeatureSet, feature_digests
 from .classic.syntax import Parse, load_parser
@@ -78,6 +78,7 @@ class Paper:
         return Hashed(self.features.link_features(rows), len(pairs))
 
     def fit(self, training: Training) -> None:
+        from .classic.crf_fitting import Sentences
         from .classic.fitting import fit_svm
 
         examples, batch, gold = training.examples, training.examples.batch, training.examples.spans
@@ -92,7 +93,7 @@ class Paper:
         for name, spans in by_type.items():
             training.progress(f"finding spans of the type {name}")
             crf = Sentences(self.token_features(text, name), batch.bounds).fit(
-                tags_of(outermost(spans), len(batch.words)),
+                outermost(spans),
                 kinds=1,
                 fold=fold,
                 folds=1,

@@ -1,4 +1,4 @@
-"""A BIO chain CRF: CRFsuite trains it, and NumPy runs it over all of a batch's sentences at once.
+"""A BIO chain CRF: NumPy runs it over all of a batch's sentences at once.
 
 Tag 0 is outside. Kind `k` begins with tag `2k + 1` and continues with tag `2k + 2`.
 """
@@ -7,24 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ...tables import Floats, Ints, Spans, expand
-from .weights import BIAS, Hashed, Weights, salts
+from .weights import Hashed, Weights
 
 IMPOSSIBLE = -30.0
-
-
-def tags_of(spans: Spans, size: int) -> Ints:
-    """The tags for spans that do not overlap, whose types are the CRF's kinds."""
-    tags = np.zeros(size, np.int64)
-    owner, token = expand(spans.first, spans.last + 1)
-    tags[token] = 2 * spans.type[owner] + 2
-    tags[spans.first] -= 1
-    return tags
 
 
 class Lattice:
@@ -117,44 +107,3 @@ class CRF:
     @classmethod
     def load(cls, state: Mapping[str, Any], name: str) -> CRF:
         return cls(Weights.load(state, name), state[f"{name}.transitions"])
-
-
-class Sentences:
-    """Token features in CRFsuite's form, made once for every CRF and fold that learns from them."""
-
-    def __init__(self, features: Hashed, bounds: Ints, least: int = 1) -> None:
-        from .fitting import design_matrix
-
-        self.keys, matrix = design_matrix(features, least)
-        names = np.array([b"%d" % number for number in range(len(self.keys))], object)
-        entries = names[matrix.indices].tolist()
-        tokens = [entries[a:b] for a, b in pairwise(matrix.indptr.tolist())]
-        self.slices = [slice(a, b) for a, b in pairwise(bounds.tolist())]
-        self.items = [tokens[part] for part in self.slices]
-
-    def fit(self, tags: Ints, kinds: int, fold: Ints, folds: int, **options: float) -> CRF:
-        """A CRF for each fold of sentences, from the other folds. They share their transitions."""
-        from sklearn_crfsuite import CRF as Trainer
-
-        count = 2 * kinds + 1
-        labels = tags.astype(str).tolist()
-        values = np.zeros((folds, len(self.keys), count), np.float32)
-        transitions = np.zeros((count, count))
-        for held_out in range(folds):
-            chosen = np.flatnonzero((fold != held_out) | (folds == 1)).tolist()
-            trainer = Trainer(all_possible_transitions=True, **options)
-            trainer.fit([self.items[i] for i in chosen], [labels[self.slices[i]] for i in chosen])
-            for (name, tag), weight in trainer.state_features_.items():
-                values[held_out, int(name), int(tag)] = weight
-            for (before, after), weight in trainer.transition_features_.items():
-                transitions[int(before), int(after)] += weight / folds
-            unseen = sorted(set(range(count)) - set(map(int, trainer.classes_)))
-            values[held_out, self.bias, unseen] = IMPOSSIBLE
-        for inside in range(2, count, 2):
-            elsewhere = np.setdiff1d(np.arange(count), [inside - 1, inside])
-            transitions[elsewhere, inside] = 10 * IMPOSSIBLE
-        return CRF(Weights(self.keys, values), transitions)
-
-    @property
-    def bias(self) -> int:
-        return int(np.searchsorted(self.keys, salts([BIAS]))[0])

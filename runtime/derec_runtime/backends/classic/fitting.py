@@ -19,21 +19,27 @@ NEVER = 12.0
 """The log-odds of what training never saw happen."""
 
 
-def design_matrix(features: Hashed, least: int = 1, telling: Mask | None = None) -> tuple[Column, Any]:
+def design_matrix(
+    features: Hashed, least: int = 1, telling: Mask | None = None
+) -> tuple[Column, Any]:
     """The hashes that occur at least `least` times, and a sparse matrix with a column for each.
 
     A hash that is in none of the `telling` rows must also be commoner the more rows there are,
     which keeps the models of large corpora small.
     """
     everyone = np.arange(features.size, dtype=np.int32)
-    entries: list[tuple[Any, Column, Any]] = [(everyone, values, 1.0) for values in features.columns]
+    entries: list[tuple[Any, Column, Any]] = [
+        (everyone, values, 1.0) for values in features.columns
+    ]
     entries += [(bag.rows.astype(np.int32), bag.values, 1.0) for bag in features.bags]
     frequent = [features.amount_keys]
     for owners, values, _ in entries:
         distinct, counts = np.unique(values, return_counts=True)
         kept = counts >= least
         if telling is not None:
-            kept &= (counts >= features.size // ROWS_PER_COUNT) | np.isin(distinct, values[telling[owners]])
+            kept &= (counts >= features.size // ROWS_PER_COUNT) | np.isin(
+                distinct, values[telling[owners]]
+            )
         frequent.append(distinct[kept])
     keys = np.unique(np.concatenate(frequent))
     index = Index(keys)

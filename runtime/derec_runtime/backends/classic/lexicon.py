@@ -30,6 +30,8 @@ def snowball(language: str) -> Callable[[str], str]:
 
 
 def shape(word: str) -> str:
+    if word.isascii() and word.isalpha() and word.islower():
+        return "aa"[: len(word)]
     kinds = (
         "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word
     )

@@ -40,6 +40,8 @@ class Text:
         self.spelling = self.columns[lexicon.WORD].copy()
         self.sought: str | None = None
         """The one span type that is being tagged, where each has its own tagger."""
+        self.familiarity = np.zeros(count + 1, np.int64)
+        """What a backend remembers of each token from training."""
         self.listings: dict[str, Ints] = {}
         self.stems = self.columns[lexicon.STEM].copy()
 
@@ -153,6 +155,10 @@ class Tokens:
     @cached_property
     def glued(self) -> Ints:
         return self.text.glued[self.index]
+
+    @cached_property
+    def familiarity(self) -> Ints:
+        return self.text.familiarity[self.index]
 
     def listed(self, gazetteer: str) -> Ints:
         return self.text.listed(gazetteer)[self.index]

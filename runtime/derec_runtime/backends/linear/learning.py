@@ -9,22 +9,27 @@ import numpy as np
 
 from ...backend import Training
 from ...tables import Floats, Ints, Mask, Spans, covered
-from ..classic.crf import Sentences, tags_of
+from ..classic.columns import MIX
+from ..classic.crf_fitting import Sentences
 from ..classic.fitting import fit_logistic
 from ..classic.lexicon import function_words
 from ..classic.weights import Hashed
 from ..heads import attribute_heads, by_head
-from .scorer import CANDIDATE, PROPOSED, Scorer, env
+from .memory import count_stems
+from .scorer import PROPOSED, Scorer
 
 MAX_LAYERS = 3
 LAYER_SHARE = 0.02
 """A layer of nested spans gets a CRF when it holds this share of all spans."""
+CRF_PENALTY = 5.0
+FEW, PLENTY = 100, 2_000
+"""Counts of spans. With fewer than plenty, the penalties shrink, or nothing would seem likely."""
 STRENGTH = {
-    "spans": env("CS", 0.5),
-    "links": env("CL", 0.1),
-    "rivals": env("CR", 0.1),
-    "groups": env("CG", 0.2),
-    "attributes": env("CA", 0.3),
+    "spans": 0.5,
+    "links": 0.1,
+    "rivals": 0.1,
+    "groups": 0.2,
+    "attributes": 0.3,
 }
 
 
@@ -39,7 +44,10 @@ def learn(scorer: Scorer, training: Training, regularisation: float, iterations:
 class Learner:
     def __init__(self, scorer: Scorer, training: Training, regularisation: float) -> None:
         assert scorer.folds is not None
-        self.scorer, self.parts, self.regularisation = scorer, scorer.parts, regularisation
+        self.scorer, self.parts = scorer, scorer.parts
+        self.regularisation = (
+            regularisation * min((len(training.examples.spans) + 1) / PLENTY, 1) ** 0.5
+        )
         self.examples, self.batch = training.examples, training.examples.batch
         self.progress = training.progress
         self.random = np.random.default_rng(training.seed)
@@ -80,17 +88,21 @@ class Learner:
         )
         kinds = kinds[kinds.distinct()]
         self.progress("finding spans")
+        text = scorer.text(batch)
+        self.parts.weights["stems"] = count_stems(
+            text.stems[:-1] * MIX, kinds, self.token_fold, self.folds
+        )
+        scorer.recall(text)
         features = scorer.token_features(batch)
-        sentences = Sentences(features, batch.bounds, env("LEAST", 2))
+        sentences = Sentences(features, batch.bounds, 2)
         for layer in self.layers(kinds):
             self.parts.layers.append(
                 sentences.fit(
-                    tags_of(layer, len(batch.words)),
+                    layer,
                     int(scorer.kind.max()) + 1,
                     self.token_fold[batch.bounds[:-1]],
                     self.folds,
-                    c1=env("C1", 0.0) * self.regularisation,
-                    c2=env("C2", 2.0) * self.regularisation,
+                    c2=CRF_PENALTY * self.regularisation,
                     max_iterations=iterations,
                 )
             )
@@ -105,22 +117,20 @@ class Learner:
             targets[row[first, last, scorer.kind_of_type[kind]], [0, 1 + kind]] = True
         legal = np.ones_like(targets)
         legal[:, 1:] = targets[:, :1] & (scorer.kind_of_type == rows.type[:, None])
-        if len(proposals) >= len(kinds) and env("PROPONLY", 1):
+        if len(proposals) >= len(kinds):
             legal[:, 0] = rows.score > PROPOSED
         self.fit("spans", scorer.span_features(batch, rows), rows.first, targets, legal)
         found = scorer.type_proposals(batch, proposals)
-        self.progress(
-            f"proposals {len(proposals)} gold {len(kinds)} missed {len(rows) - len(proposals)} cands {len(found)}"
-        )
-        return Spans.merge(
-            [batch.given, with_missing(found, gold, CANDIDATE) if env("MISSING", 0) else found]
-        )
+        complete = with_missing(found, gold, 0.5)
+        # With so few right candidates, links would have little to learn from.
+        scarce = len(found) + len(gold) - len(complete) < min(FEW, 0.9 * len(gold))
+        return Spans.merge([batch.given, complete if scarce else found])
 
     def layers(self, spans: Spans) -> list[Spans]:
         """Spans that do not overlap within a layer, the shortest in the first."""
         taken = np.zeros((MAX_LAYERS, len(self.batch.words)), bool)
         depth = np.full(len(spans), MAX_LAYERS)
-        for row in np.argsort(env("INNER", 1) * (spans.last - spans.first), kind="stable").tolist():
+        for row in np.argsort(spans.last - spans.first, kind="stable").tolist():
             tokens = slice(spans.first[row], spans.last[row] + 1)
             for layer in range(MAX_LAYERS):
                 if not taken[layer, tokens].any():
@@ -142,11 +152,10 @@ class Learner:
         # Unlikely pairs are many and alike, so a sample stands for those of them with no link.
         a, b = spans[pairs.anchor], spans[pairs.filler]
         apart = np.abs(self.batch.sentence[a.first] - self.batch.sentence[b.first])
-        share = np.clip(env("SH", 5.0) * a.score * b.score, 0.2, 1) / (1 + 4 * apart)
-        share *= np.clip(env("SD", 15.0) / (np.abs(a.first - b.first) + 1), 0.5, 1)
+        share = np.clip(5.0 * a.score * b.score, 0.2, 1) / (1 + 4 * apart)
+        share *= np.clip(15.0 / (np.abs(a.first - b.first) + 1), 0.5, 1)
         share[targets.any(axis=1)] = 1
         rows = np.flatnonzero(self.random.random(len(pairs)) < share)
-        self.progress(f"pairs {len(pairs)} rows {len(rows)} pos {targets.sum()}")
         self.fit(
             "links",
             scorer.link_features(scene, pairs[rows]),
@@ -155,7 +164,7 @@ class Learner:
             by_head(pairs.legal[rows], scorer.heads),
             1 / share[rows],
         )
-        if self.folds > 1 and env("RIVALS", 1):
+        if self.folds > 1:
             self.progress("weighing rival links")
             contest = scorer.contest(scene, pairs)
             right = targets[contest.pair, contest.label, None]

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from ...tables import Batch, Floats, Groups, Ints, Pairs, Spans, sigmoid
 from ...task import Task
+from ..classic.columns import MIX
 from ..classic.crf import CRF, Lattice
 from ..classic.lexicon import Lexicon, snowball
 from ..classic.probe import FeatureSet
@@ -20,23 +21,17 @@ from ..classic.tokens import Text
 from ..classic.views import PairRows, Scene
 from ..classic.weights import Hashed, Weights
 from ..heads import attribute_heads, link_heads
+from .memory import familiarity
 from .rivals import Contest
 
 __all__ = ["FeatureSet", "Parts", "Scorer"]
 
-import os
-
-
-def env(n, d):
-    return type(d)(os.environ.get(n, d))
-
-
-PROPOSED = env("PROPOSED", 0.02)
+PROPOSED = 0.02
 """The least marginal probability at which a CRF's span gets a closer look."""
-CANDIDATE = env("CANDIDATE", 0.05)
+CANDIDATE = 0.05
 """The least probability at which a typed span may be linked."""
 PAIRS_AT_ONCE = 20_000
-FAINT = env("FAINT", 0.003)
+FAINT = 0.003
 
 
 @dataclass
@@ -99,8 +94,17 @@ class Scorer:
         text = self.last_text
         if text is None or text.batch is not batch:
             parse = Parse(self.parser, batch) if self.parser else None
-            text = self.last_text = Text(batch, self.lexicon, self.task.span_types, parse)
+            text = Text(batch, self.lexicon, self.task.span_types, parse)
+            self.recall(text)
+            self.last_text = text
         return text
+
+    def recall(self, text: Text) -> None:
+        if "stems" in self.parts.weights:
+            fold = self.fold(text.batch, np.arange(text.edge))
+            text.familiarity[:-1] = familiarity(
+                self.parts.weights["stems"], text.stems[:-1] * MIX, fold
+            )
 
     def fold(self, batch: Batch, tokens: Ints) -> Ints | None:
         return None if self.folds is None else self.folds[batch.document[tokens]]

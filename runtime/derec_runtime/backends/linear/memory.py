@@ -1,0 +1,32 @@
+"""How often training saw each stem, and how often in a span of each kind.
+
+In training, a token's counts leave out its own fold. Words are then as often unfamiliar as they
+will be in use, and the other features learn to stand in for them.
+"""
+
+import numpy as np
+
+from ...tables import Ints, Spans, covered
+from ..classic.columns import Column, binned
+from ..classic.weights import Weights
+
+
+def count_stems(stems: Column, kinds: Spans, fold: Ints, folds: int) -> Weights:
+    keys, row = np.unique(stems, return_inverse=True)
+    marks = [np.ones(len(stems), bool)]
+    for kind in range(2):
+        spans = kinds[kinds.type == kind]
+        marks.append(covered(len(stems), spans.first, spans.last + 1))
+    counts = np.zeros((folds, len(keys), len(marks)), np.float32)
+    np.add.at(counts, (fold, row), np.transpose(marks))
+    return Weights(keys, np.minimum(counts.sum(axis=0) - counts, 60_000))
+
+
+def familiarity(counts: Weights, stems: Column, fold: Ints | None) -> Ints:
+    """A category for each token, from its stem's count and its share in spans."""
+    rows = counts.index(stems) + (0 if fold is None else fold * (len(counts.keys) + 1))
+    seen, *inside = counts.table[rows].T
+    category = binned(seen, 0.1, 1.5, 4.5)
+    for count in inside:
+        category = 5 * category + binned(count / np.maximum(seen, 0.1), 0.01, 0.2, 0.5, 0.8)
+    return category
