@@ -33,7 +33,8 @@ def main(model: str, folder: str) -> None:
         for one in formats.read([folder])
     ]
     texts = [text for text, _ in inputs]
-    ours, theirs = [], []
+    ours: list[float] = []
+    theirs: list[float] = []
     while len(ours) < ROUNDS and sum(ours + theirs) < 20:
         # Both are loaded anew, so that neither has these texts' words in its cache.
         extractor, tagger = package.load(model), spacy.load("en_core_web_sm", enable=["ner"])

@@ -82,7 +82,7 @@ def find_backend(name: str) -> Backend:
     source = inspect.getsource(sys.modules[kind.__module__])
     if any(relative_imports(source)):
         raise Error(
-            f'the module of "{name}" is copied into the package alone, so it cannot use relative imports'
+            f'the module of "{name}" is copied on its own, so it cannot use relative imports'
         )
     requires = tuple(getattr(kind, "requires", ()))
     return Backend(name, "backend", kind.__name__, requires, source=source)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import black
 import jinja2
+from black.mode import TargetVersion
 
 from .data import data_folder
 from .escaping import FILTERS
@@ -12,7 +13,7 @@ from .imports import runtime_files, runtime_imports
 from .plan import Plan
 
 MODULES = ("__init__", "__main__", "spans", "frames", "pairs", "decoder", "task")
-STYLE = black.Mode({black.TargetVersion.PY311}, line_length=100)
+STYLE = black.Mode({TargetVersion.PY311}, line_length=100)
 
 
 def render(plan: Plan, schema_xml: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""How far an F1 can be trusted. Documents are the unit, since frames within one are not independent."""
+"""How far an F1 can be trusted. The unit is the document, as its frames are not independent."""
 
 from collections.abc import Sequence
 

@@ -32,7 +32,7 @@ class Memory:
         seen = Counter(stretches.values())
         marked = Counter(
             (stretches[first, last], kind)
-            for first, last, kind in examples.spans[examples.spans.given < 0].keys()  # noqa: SIM118
+            for first, last, kind in examples.spans[examples.spans.given < 0].triples()
             if (first, last) in stretches
         )
         for (phrase, kind), count in marked.items():

@@ -1,6 +1,7 @@
 """An extractor's command: train, predict, evaluate and info."""
 
 import json
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ from .fingerprint import describe
 from .model import check_destination
 from .options import Encoding, Examples, Force, From, Json, Match, Matching, To
 from .package import Package
+from .screening import Screen
 from .tally import Tally, tally_lines
 from .terminal import new_app, run, say
 from .training_options import (
@@ -91,15 +93,20 @@ class Commands:
         extractor, schema = self.package.load(model), self.package.task.schema
         unread, lost = Tally(), Counter[str]()
         documents = formats.read(inputs, schema, format=source, encoding=encoding, tally=unread)
-        predicted = counted(extractor.pipe(documents, min_confidence=min_confidence))
-        count = formats.write(
-            predicted, output, schema, format=to, force=force, inputs=inputs, lost=lost
-        )
+        # Bad documents are passed over, unless an incomplete result would replace an earlier one.
+        screen = Screen(extractor, strict=bool(force and output and output.exists()))
+        predicted = counted(extractor.pipe(screen(documents), min_confidence=min_confidence))
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+            count = formats.write(
+                predicted, output, schema, format=to, force=force, inputs=inputs, lost=lost
+            )
         if output:
             say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}.")
         for title, counts in ("These were not read:", unread.dropped), ("The output lacks:", lost):
             if counts:
                 say("\n".join([title, *tally_lines(counts)]))
+        screen.report()
 
     def evaluate(
         self,

@@ -119,6 +119,8 @@ class Site:
             return [(link.score, [link], [fillers]) for link, fillers in choices[0].options]
         options = [(slot, *option) for slot, one in enumerate(choices) for option in one.options]
         options.sort(key=lambda option: -option[1].score)
+        if len(options) == 1 and choices[options[0][0]].maximum != 0:
+            return [(options[0][1].score, [options[0][1]], [options[0][2]])]
         links = [link for _, link, _ in options]
         found, complete = maximal_groups(
             [slot for slot, _, _ in options],
@@ -148,8 +150,9 @@ class Site:
         fillers: Sequence[Span | Frame],
         score: float,
     ) -> Frame:
-        slots = {} if first_slot is None else {first_slot: (anchor,)}
-        filled: dict[str, tuple[Span | Frame, ...]] = dict(slots)
+        filled: dict[str, tuple[Span | Frame, ...]] = (
+            {} if first_slot is None else {first_slot: (anchor,)}
+        )
         for link, filler in zip(links, fillers, strict=True):
             filled[link.slot or ""] = (*filled.get(link.slot or "", ()), filler)
         trigger = anchor if first_slot is None and isinstance(anchor, Span) else None

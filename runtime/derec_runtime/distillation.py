@@ -35,7 +35,7 @@ def packaged_teacher(name: str) -> Any:
             spec.loader.exec_module(sys.modules[spec.name])
         return sys.modules[spec.name].load()
     except Exception as error:  # Each package has an Error class of its own.
-        raise Error(f"{name}: cannot load the teacher: {error}") from None
+        raise Error(f"{name}: cannot load the teacher: {error}") from error
 
 
 def label(
@@ -46,7 +46,7 @@ def label(
     progress: Progress,
 ) -> list[Document]:
     """The teacher may be of another package, so documents pass between the two as JSON."""
-    documents = []
+    documents: list[Document] = []
     for one in [texts] if isinstance(texts, str | Path) else texts:
         documents += (
             [one] if isinstance(one, Document) else formats.read([one], schema, encoding=encoding)
@@ -55,7 +55,7 @@ def label(
         raise Error(
             f"{bare[0].place()}: the schema needs given spans, also in the unlabelled texts"
         )
-    labelled = []
+    labelled: list[Document] = []
     for document in teacher.pipe(one.to_dict() for one in documents):
         progress("the teacher labels the texts", len(labelled) / len(documents))
         labelled.append(Document.from_dict(document.to_dict()))

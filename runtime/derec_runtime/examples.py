@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,14 +34,14 @@ class Alignment:
 
 def align(task: Task, documents: Sequence[Document], batch: Batch) -> Alignment:
     keys, dropped = token_keys(task, documents, batch)
-    learned = {key for parts in keys.values() for key in parts} - set(batch.given.keys())
+    learned = {key for parts in keys.values() for key in parts} - set(batch.given.triples())
     first, last, types = ints(sorted(learned)).reshape(-1, 3).T
     spans = Spans.merge([batch.given, Spans.of(first, last, types, np.ones(len(first)))])
-    index = {key: row for row, key in enumerate(spans.keys())}
+    index = {key: row for row, key in enumerate(spans.triples())}
     alignment = Alignment(
         spans,
         {span: index[parts[0]] for span, parts in keys.items()},
-        {(index[a], index[b]) for parts in keys.values() for a, b in zip(parts, parts[1:])},  # noqa: B905
+        {(index[a], index[b]) for parts in keys.values() for a, b in pairwise(parts)},
         dropped=dropped,
     )
     for document in documents:
@@ -124,7 +125,7 @@ class Examples:
 
     def link_targets(self, spans: Spans, pairs: Pairs) -> Mask:
         """For each pair and label, whether gold has that link."""
-        rows = ints([self.rows.get(key, -1) for key in spans.keys()])  # noqa: SIM118
+        rows = ints([self.rows.get(key, -1) for key in spans.triples()])
         anchor, filler = rows[pairs.anchor], rows[pairs.filler]
         pair, label = np.nonzero(pairs.legal & ((anchor >= 0) & (filler >= 0))[:, None])
         wanted = self.code(anchor[pair], filler[pair], label)
@@ -142,7 +143,7 @@ class Examples:
 
     @cached_property
     def rows(self) -> dict[Key, int]:
-        return {key: row for row, key in enumerate(self.spans.keys())}
+        return {key: row for row, key in enumerate(self.spans.triples())}
 
     @cached_property
     def links(self) -> set[tuple[int, int, int]]:

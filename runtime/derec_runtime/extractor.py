@@ -1,6 +1,7 @@
 """The Python interface of a trained extractor."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -106,7 +107,7 @@ class Extractor:
             raise Error(f"a document may have {MAX_CHARACTERS:,} characters; this one has more")
         if given and not document.annotated:
             raise Error(
-                f"{document.id or 'the text'}: the schema needs given spans"
+                f"{document.place() if document.id else 'the text'}: the schema needs given spans"
                 f" ({', '.join(sorted(given))}), and this input has none; supply them in an .a1 or"
                 ' .ann file, as "spans" in JSON Lines, or as spans=[...]. An empty list is fine'
             )
@@ -116,7 +117,11 @@ class Extractor:
             raise Error(f"the text has half of a surrogate pair at offset {error.start}") from None
 
     def given(self, text: str, span: tuple[str, int, int] | Span) -> Span:
-        kind, start, end = (span.type, span.start, span.end) if isinstance(span, Span) else span
+        match (span.type, span.start, span.end) if isinstance(span, Span) else span:
+            case (str(kind), Integral() as first, Integral() as last):
+                start, end = int(first), int(last)
+            case _:
+                raise Error(f"a given span is (type, start, end), not {span!r}")
         if kind not in self.task.schema.given:
             known = ", ".join(sorted(self.task.schema.given)) or "none"
             raise Error(f'"{kind}" is not a given span type; the schema\'s are: {known}')
@@ -124,4 +129,4 @@ class Extractor:
             raise Error(
                 f"the span {start}-{end} is empty or not within the text's {len(text)} characters"
             )
-        return span if isinstance(span, Span) else Span(kind, int(start), int(end), text[start:end])
+        return span if isinstance(span, Span) else Span(kind, start, end, text[start:end])

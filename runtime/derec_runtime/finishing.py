@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from warnings import warn
 
 import numpy as np
@@ -84,7 +84,7 @@ def finish(
             spans[owner[row]].append(span)
 
     if pipeline.task.attribute_labels and isinstance(scorer, AttributeScorer):
-        parts: list[Span | Frame] = [part for some in (*spans, *frames) for part in some]
+        parts: list[Span | Frame] = [*chain(*spans), *chain(*frames)]
         rows = {span: row for row, span in scores.spans.items()}
         owners, pairs = owner_pairs(pipeline.task, parts, rows)
         if owners:

@@ -1,9 +1,11 @@
 """Which links of one anchor make a frame together."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 SEARCH_STEPS = 2_000
+
+State = tuple[list[int], list[int], list[int]]
+"""The links that are chosen, those still undecided, and those passed over that could join."""
 
 
 def maximal_groups(
@@ -14,23 +16,39 @@ def maximal_groups(
     """The largest sets of compatible links that fit their slots, and whether all were found.
 
     Link `i` is for slot `slots[i]`, whose least and most fillers are `limits[slots[i]]`. This is
-    Bron and Kerbosch's clique search, in which a full slot also shuts its other links out. It
-    takes the links in order, so a search that is cut short has found the sets of the first ones.
+    Bron and Kerbosch's clique search, in which a full slot also shuts its other links out. Sets
+    come in the order of their last link, so with the best links first, the best sets come first.
     """
-    groups = []
-    stack: list[tuple[list[int], list[int], list[int]]] = [([], [], [])]
-    stack[0][1].extend(link for link, slot in enumerate(slots) if limits[slot][1] != 0)
 
     def fits(count: int, slot: int) -> bool:
         maximum = limits[slot][1]
         return maximum is None or count <= maximum
 
+    def adding(link: int, chosen: list[int], undecided: list[int], passed: list[int]) -> State:
+        slot = slots[link]
+        room = fits(sum(slots[other] == slot for other in chosen) + 2, slot)
+        undecided, passed = (
+            [
+                other
+                for other in others
+                if (room or slots[other] != slot) and compatible(link, other)
+            ]
+            for others in (undecided, passed)
+        )
+        return [*chosen, link], undecided, passed
+
+    usable = [link for link, slot in enumerate(slots) if fits(1, slot)]
+    stack = [adding(link, [], usable[:at], usable[at + 1 :]) for at, link in enumerate(usable)]
+    stack = stack[::-1] or [([], [], [])]
+    groups = []
     for _ in range(SEARCH_STEPS):
         if not stack:
             break
         chosen, undecided, passed = stack.pop()
-        most = Counter(slots[link] for link in chosen + undecided)
-        if any(most[slot] < minimum for slot, (minimum, _) in enumerate(limits)):
+        most = [0] * len(limits)
+        for link in chosen + undecided:
+            most[slots[link]] += 1
+        if any(count < minimum for count, (minimum, _) in zip(most, limits, strict=True)):
             continue
         # No set is maximal if a link that was passed over can join it whatever else does.
         if any(
@@ -38,20 +56,9 @@ def maximal_groups(
             for link in passed
         ):
             continue
-        if not undecided:
+        if undecided:
+            link, *rest = undecided
+            stack += [(chosen, rest, [*passed, link]), adding(link, chosen, rest, passed)]
+        else:
             groups.append(chosen)
-            continue
-        link, *rest = undecided
-        slot = slots[link]
-        room = fits(sum(slots[other] == slot for other in chosen) + 2, slot)
-        rest_with, passed_with = (
-            [
-                other
-                for other in others
-                if (room or slots[other] != slot) and compatible(link, other)
-            ]
-            for others in (rest, passed)
-        )
-        stack.append((chosen, rest, [*passed, link]))
-        stack.append(([*chosen, link], rest_with, passed_with))
     return groups, not stack

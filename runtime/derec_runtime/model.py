@@ -58,10 +58,8 @@ class Model(msgspec.Struct, frozen=True, kw_only=True):
 
     def report(self) -> str:
         summary, window = self.summary, self.habits.window
-        lines = [
-            f"Trained on {summary.documents:,} documents"
-            f" with {summary.spans:,} spans and {summary.frames:,} frames."
-        ]
+        sizes = f"{summary.spans:,} spans and {summary.frames:,} frames"
+        lines = [f"Trained on {summary.documents:,} documents with {sizes}."]
         if summary.silver:
             lines.append(f"A teacher labelled {summary.silver:,} more documents.")
         for title, counts in ("Could not use", summary.unused), ("Left out", summary.ignored):
@@ -89,15 +87,13 @@ def check_destination(folder: Path, force: bool) -> None:
     with suppress(OSError, msgspec.DecodeError):
         own.update(msgspec.json.decode((folder / DESCRIPTION).read_bytes(), type=Model).files)
     if others := sorted(names - own):
-        raise Error(
-            f'{folder}: holds "{others[0]}", which is no part of a model; name a new folder'
-        )
+        raise Error(f'{folder}: holds "{others[0]}", which is no part of a model; use a new folder')
     if names and not force:
         raise Error(f"{folder}: holds a model already; use --force to replace it")
 
 
 def write_model(folder: Path, model: Model, state: Mapping[str, Any], bundled: bool) -> None:
-    """A bundled model leaves out the files named `training.*`, which only further training needs."""
+    """A bundled model lacks the files named `training.*`, which only further training needs."""
     arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     files = {name: value for name, value in state.items() if isinstance(value, bytes | Path)}
     rest = {name: value for name, value in state.items() if name not in arrays | files}
@@ -105,10 +101,10 @@ def write_model(folder: Path, model: Model, state: Mapping[str, Any], bundled: b
     text = msgspec.json.encode(msgspec.structs.replace(model, state=rest, files=kept))
     with replacing_folder(folder) as new:
         for name in kept:
-            if isinstance(files[name], Path):
-                copyfile(files[name], new / name)
+            if isinstance(file := files[name], Path):
+                copyfile(file, new / name)
             else:
-                (new / name).write_bytes(files[name])
+                (new / name).write_bytes(file)
         (new / DESCRIPTION).write_bytes(msgspec.json.format(text) + b"\n")
         np.savez_compressed(new / ARRAYS, allow_pickle=False, **arrays)
 

@@ -110,7 +110,7 @@ class Package:
     def earlier_state(self, folder: Path) -> dict[str, Any]:
         if not getattr(self.backend.kind, "transfers", False):
             raise Error(
-                f"the backend {self.backend.name} cannot start from a model; rnn and transformer can"
+                f"the backend {self.backend.name} cannot start from a model; a neural one can"
             )
         stored, state = read_model(folder)
         if stored.backend != self.backend.name:

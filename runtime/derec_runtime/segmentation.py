@@ -1,5 +1,7 @@
 """From documents to one batch of sentences and tokens."""
 
+# mypy: disable-error-code="import-untyped"
+
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -63,7 +65,10 @@ class Segmenter:
     def tokens(self, text: str, texts: list[str], offsets: Ints) -> tuple[Ints, Ints]:
         if self.tokenizer is None:
             return tokenize(text)
-        parts = [ints(self.tokenizer(one)).reshape(-1, 2) + at for one, at in zip(texts, offsets)]  # noqa: B905
+        parts = [
+            ints(self.tokenizer(one)).reshape(-1, 2) + at
+            for one, at in zip(texts, offsets, strict=False)
+        ]
         start, end = np.concatenate([np.empty((0, 2), np.int64), *parts]).T
         return start, end
 

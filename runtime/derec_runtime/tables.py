@@ -51,7 +51,7 @@ class Spans:
     def columns(self) -> tuple[Ints, Ints, Ints, Floats, Ints]:
         return self.first, self.last, self.type, self.score, self.given
 
-    def keys(self) -> list[tuple[int, int, int]]:
+    def triples(self) -> list[tuple[int, int, int]]:
         return list(zip(self.first.tolist(), self.last.tolist(), self.type.tolist(), strict=True))
 
     def __getitem__(self, rows: Ints | Mask) -> Spans:

@@ -96,7 +96,7 @@ class Fitter:
     def fit(
         self, backend: Any, build: Callable[[], Any], documents: list[Document]
     ) -> tuple[Scorer, list[Document], Batch, str]:
-        """Return a scorer, documents that it never saw with their batch, and how that came about."""
+        """Return a scorer, documents that it never saw with their batch, and the method."""
         scorer, dev = backend, self.job.dev
         if dev or len(documents) == 1:
             held_out, method = (dev.documents, "the dev documents") if dev else ([], "")

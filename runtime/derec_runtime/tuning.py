@@ -89,7 +89,7 @@ class Tuner:
         return f_score(rights, sum(reference.frame_count for reference in self.references))
 
     def span_f1s(self, thresholds: Thresholds) -> dict[float, float]:
-        """For each level that a span in no frame might have to reach, nearest to the start first."""
+        """For each level that a span in no frame might have to reach, the most usual first."""
         used = spans_in(frame for some in self.frames(self.scores, thresholds) for frame in some)
         spans: list[list[Span]] = [[] for _ in self.references]
         for row, span in self.scores.spans.items():

@@ -1,5 +1,7 @@
 """Section 4 of the DeRE paper (Adel et al., EMNLP 2018), as it is written."""
 
+# mypy: disable-error-code="import-untyped"
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any

@@ -86,7 +86,7 @@ class Sequences:
         self.unshift = np.cumprod(np.full(len(self.values) + 1, UNMIX))
 
     def count(self, start: Ints, stop: Ints) -> Ints:
-        return np.maximum(self.place[stop] - self.place[start], 0)
+        return np.asarray(np.maximum(self.place[stop] - self.place[start], 0))
 
     def whole(self, start: Ints, stop: Ints) -> Column:
         return self.stretch(self.place[start], self.place[stop])

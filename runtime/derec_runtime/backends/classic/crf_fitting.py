@@ -1,5 +1,7 @@
 """Training CRFs with CRFsuite, and taking their weights out of it."""
 
+# mypy: disable-error-code="import-untyped"
+
 from itertools import pairwise
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Training with scikit-learn. Only this and CRF training need more than NumPy."""
 
+# mypy: disable-error-code="import-untyped"
+
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -70,7 +72,7 @@ def fit_logistic(
 
     `strength` is scikit-learn's C: the higher, the closer the fit to the training data.
     """
-    keys, matrix = design_matrix(features, least, targets.any(axis=1))
+    keys, matrix = design_matrix(features, least, targets.sum(axis=1) > 0)
     values = np.zeros((folds, len(keys), targets.shape[1]), np.float16)
     bias = Index(keys)(salts([BIAS]))[0]
 

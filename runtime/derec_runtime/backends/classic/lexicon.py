@@ -1,5 +1,7 @@
 """What can be said of a word without its context, and which phrases the gazetteers list."""
 
+# mypy: disable-error-code="import-untyped, import-not-found"
+
 import re
 import struct
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A digest of what each feature computes, so that a model never runs with others than it learned."""
+"""A digest of what each feature computes, so a model never runs with others than it learned."""
 
 from collections.abc import Mapping
 from types import SimpleNamespace
@@ -98,7 +98,7 @@ def chains(sentences: Any, batch_size: int) -> Any:
 
 def digest(feature: Any) -> str:
     if isinstance(feature, Amount):
-        parts = [np.round(feature.values * 10).astype(np.int64)]
+        parts: list[Any] = [np.round(feature.values * 10).astype(np.int64)]
     else:
         parts = [feature.rows, feature.values] if isinstance(feature, Bag) else [feature]
     return f"{crc32(b''.join(part.astype('<u8').tobytes() for part in parts)):08x}"

@@ -1,5 +1,7 @@
 """A spaCy dependency parse, laid over a batch's own tokens."""
 
+# mypy: disable-error-code="import-untyped, import-not-found"
+
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -85,7 +87,7 @@ class Parse:
         rows, words, bigrams = [], [], []
         sentence = -1
         for row, ((a, b, _), (c, d, _)) in enumerate(
-            zip(anchors.keys(), fillers.keys(), strict=True)
+            zip(anchors.triples(), fillers.triples(), strict=True)
         ):
             if self.batch.sentence[a] != sentence:
                 sentence, known = self.batch.sentence[a], {}

@@ -115,7 +115,7 @@ class Tokens:
         self.text, self.index = text, index
 
     def column(self, which: int) -> Column:
-        return self.text.columns[which].take(self.index)
+        return np.asarray(self.text.columns[which].take(self.index))
 
     @cached_property
     def word(self) -> Column:
@@ -150,7 +150,7 @@ class Tokens:
     @property
     def spelling(self) -> Column:
         """The word itself, also within a given span."""
-        return self.text.spelling[self.index]
+        return np.asarray(self.text.spelling[self.index])
 
     @cached_property
     def glued(self) -> Ints:

@@ -54,7 +54,7 @@ class Scene:
 
     @cached_property
     def is_function(self) -> Mask:
-        return (self.text.columns[lexicon.FUNCTION, :-1] == 1) & ~self.in_landmark
+        return np.asarray((self.text.columns[lexicon.FUNCTION, :-1] == 1) & ~self.in_landmark)
 
     @cached_property
     def skeleton(self) -> Sequences:
@@ -185,7 +185,7 @@ class PairRows:
         a, b = self.anchor.spans, self.filler.spans
         overlap = 5 + 3 * np.sign(a.first - b.first) + np.sign(a.last - b.last) + 3
         order = self.forwards + 2 * (self.sentences_apart > 0)
-        return np.where(self.forwards | (b.last < a.first), order, overlap)
+        return np.asarray(np.where(self.forwards | (b.last < a.first), order, overlap))
 
     @cached_property
     def tokens_between(self) -> Ints:

@@ -111,9 +111,9 @@ class Learner:
         self.progress("typing spans")
         proposals = scorer.propose(batch, features)
         rows = with_missing(proposals, kinds, PROPOSED)
-        row = {key: index for index, key in enumerate(rows.keys())}
+        row = {key: index for index, key in enumerate(rows.triples())}
         targets = np.zeros((len(rows), 1 + len(scorer.kind_of_type)), bool)
-        for first, last, kind in gold.keys():  # noqa: SIM118
+        for first, last, kind in gold.triples():
             targets[row[first, last, scorer.kind_of_type[kind]], [0, 1 + kind]] = True
         legal = np.ones_like(targets)
         legal[:, 1:] = targets[:, :1] & (scorer.kind_of_type == rows.type[:, None])
@@ -194,7 +194,7 @@ class Learner:
 
 def with_missing(found: Spans, gold: Spans, score: float) -> Spans:
     """The spans found, and at a low score the gold spans that are not among them."""
-    known = set(found.keys())
-    missing = gold[np.array([key not in known for key in gold.keys()], bool)]  # noqa: SIM118
+    known = set(found.triples())
+    missing = gold[np.array([key not in known for key in gold.triples()], bool)]
     scores = np.full(len(missing), score)
     return Spans.merge([found, Spans.of(missing.first, missing.last, missing.type, scores)])

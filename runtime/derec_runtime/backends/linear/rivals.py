@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...tables import Floats, Ints, Pairs, Spans, sigmoid
-from ..classic.columns import Amount, Category, binned, both
+from ..classic.columns import Amount, Features, binned, both
 from ..classic.weights import Hashed
 
 HOPELESS = -4.5
@@ -46,7 +46,7 @@ class Contest:
         side = 2 * couple + (self.anchor < self.filler)
         best = np.zeros(2 * len(couple), self.chance.dtype)
         np.maximum.at(best, side, self.chance)
-        return best[side ^ 1]
+        return np.asarray(best[side ^ 1])
 
     def features(self) -> Hashed:
         outgoing, incoming = self.best_of_span(self.anchor), self.best_of_span(self.filler)
@@ -64,7 +64,7 @@ class Contest:
             "anchor as filler": incoming[self.anchor],
         }
         filler_type = self.spans.type[self.filler]
-        features: dict[str, Category | Amount] = {
+        features: Features = {
             "log-odds": Amount(2 * self.logit),
             "label": self.label,
             "label, filler type": both(self.label, filler_type),

@@ -150,7 +150,7 @@ class Scorer:
             ]
         )
         firsts = spans.distinct()
-        total = np.minimum(np.add.reduceat(spans.score, firsts), 1) if len(spans) else []
+        total = np.minimum(np.add.reduceat(spans.score, firsts), 1)
         return Spans.of(spans.first[firsts], spans.last[firsts], spans.type[firsts], total)
 
     def type_proposals(self, batch: Batch, proposals: Spans) -> Spans:

@@ -35,7 +35,7 @@ class Checkpoint:
             training.seed,
             settings,
             examples.batch.texts,
-            examples.spans.keys(),
+            examples.spans.triples(),
             sorted(examples.links),
         )
         self.run = sha256(

@@ -52,7 +52,7 @@ class TransformerEncoder(nn.Module):
 
 
 class Vectors(nn.Module):
-    """A fixed pretrained table, projected, plus a learned change for each piece seen in training."""
+    """A fixed pretrained table, projected, plus a learned change for each piece of training."""
 
     def __init__(self, table: Tensor, seen: Tensor) -> None:
         super().__init__()

@@ -57,10 +57,14 @@ def learn(
 
     training.progress("exporting")
     network.to("cpu").load_state_dict(standing.best)
-    state = start.state | {"widest": lessons.widest, "crosses": lessons.crosses, "int8": False}
+    state: dict[str, Any] = start.state | {
+        "widest": lessons.widest,
+        "crosses": lessons.crosses,
+        "int8": False,
+    }
     state |= {WEIGHTS: safetensors.torch.save(standing.best), **export(network)}
-    if settings.quantise:
-        small = state | {"encoder.onnx": quantised(state["encoder.onnx"], recurrent), "int8": True}
+    for graph in quantised(state["encoder.onnx"], recurrent) if settings.quantise else ():
+        small = state | {"encoder.onnx": graph, "int8": True}
         scorer.use_exported(small)
         if training.held_out_f1(scorer) > standing.best_f1 - QUANTISATION_COST:
             return small
@@ -76,14 +80,10 @@ def run_torch(network: nn.ModuleDict, part: str, inputs: Mapping[str, Any]) -> l
 def make_optimiser(network: nn.ModuleDict, recurrent: bool, rate: float) -> torch.optim.AdamW:
     trained = {name: one for name, one in network.named_parameters() if one.requires_grad}
     heads = env("LR", 3e-3) if recurrent else 1e-3
-    if recurrent:
-        prefix, rate = "encoder.", rate or heads
-    else:
-        # Wider models stand less: 1.5e-4 at MiniLM's width, and 3.75e-5 at BERT-base's.
-        prefix, rate = (
-            "encoder.model.",
-            rate or 1.5e-4 * min(384 / network["spans"].first.in_features, 1) ** 2,
-        )
+    encoder: Any = network["encoder"]
+    # Wider transformers stand less: 2e-4 at MiniLM's width, and 5e-5 at BERT-base's.
+    rate = rate or (heads if recurrent else 2e-4 * min(384 / encoder.width, 1) ** 2)
+    prefix = "encoder." if recurrent else "encoder.model."
     groups = [
         {
             "params": [one for name, one in trained.items() if name.startswith(prefix) == inner],

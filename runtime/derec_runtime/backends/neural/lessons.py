@@ -102,7 +102,7 @@ class Step:
         self.states = rows.index_select(0, torch.as_tensor(place, device=rows.device))
         self.present = np.isin(lessons.sentence, sentences)
         self.present &= np.isin(lessons.batch.sentence[lessons.gold.last], sentences)
-        self.nothing = self.states.new_zeros(())
+        self.nothing: Tensor = self.states.new_zeros(())
 
     def local(self, piece: Ints) -> Ints:
         return np.searchsorted(self.piece, piece)
@@ -136,7 +136,7 @@ class Step:
         a, b = self.pieces.start[spans.first[anchor]], self.pieces.start[spans.first[filler]]
         sentence = self.lessons.batch.sentence[spans.first]
         same = sentence[anchor] == sentence[filler]
-        return same | (self.lessons.crosses & (self.local(a) - self.local(b) == a - b))
+        return np.asarray(same | (self.lessons.crosses & (self.local(a) - self.local(b) == a - b)))
 
     def links(self, spans: Spans) -> Tensor:
         examples, heads = self.lessons.examples, self.lessons.heads

@@ -85,7 +85,7 @@ class Pieces:
         near = np.searchsorted(DISTANCES, gap, "right")
         distance = np.where(apart, len(DISTANCES) + np.minimum(apart, 4), near)
         overlap = 4 + 3 * np.sign(a.first - b.first) + np.sign(a.last - b.last)
-        return np.where(gap < 0, overlap, 9 + 2 * distance + (a.first < b.first))
+        return np.asarray(np.where(gap < 0, overlap, 9 + 2 * distance + (a.first < b.first)))
 
 
 class Cutter:

@@ -1,7 +1,10 @@
 """Scoring with the network's parts, whether PyTorch or ONNX Runtime runs them."""
 
+# mypy: disable-error-code="import-untyped"
+
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +45,7 @@ def onnx_runner(state: Mapping[str, Any]) -> Runner:
             for part, graph in graphs.items()
         }
     except Exception as error:  # Its errors have no common base of their own.
-        raise Error(f"the model's network cannot be loaded: {error}") from None
+        raise Error(f"the model's network cannot be loaded: {error}") from error
     names = {part: [one.name for one in session.get_inputs()] for part, session in sessions.items()}
     return lambda part, inputs: sessions[part].run(None, {n: inputs[n] for n in names[part]})
 
@@ -89,7 +92,7 @@ class Scorer:
             tokens = np.arange(low, min(low + step, len(batch.words)))
             first, last = pieces.stretches(tokens, self.widest)
             start, stop = pieces.start[low], pieces.start[last[-1] + 1]
-            inputs = pieces.span_inputs(first, last, lambda piece, start=start: piece - start)  # type: ignore[misc]
+            inputs = pieces.span_inputs(first, last, partial(np.add, -start))
             (logits,) = self.run("spans", {"states": states[start:stop], **inputs})
             row, kind = np.nonzero((logits > np.log(CANDIDATE / (1 - CANDIDATE))) & self.predicted)
             found.append(Spans.of(first[row], last[row], kind, sigmoid(logits[row, kind])))
@@ -108,7 +111,7 @@ class Scorer:
                 pieces.start[spans.first[rows].min()],
                 pieces.start[spans.last[rows].max() + 1],
             )
-            inputs = pieces.pair_inputs(spans, a, b, lambda piece, start=start: piece - start)  # type: ignore[misc]
+            inputs = pieces.pair_inputs(spans, a, b, partial(np.add, -start))
             found.append(self.run("pairs", {"states": states[start:stop], **inputs})[which])
         return np.concatenate(found)
 
@@ -119,10 +122,7 @@ class Scorer:
         if len(rows):
             anchor, filler = pairs.anchor[rows], pairs.filler[rows]
             links = sigmoid(self.pair_outputs(batch, spans, anchor, filler, 0))
-            # Links also learned from wrong spans, so they already hold part of the spans' doubt.
-            both_right = (spans.score[anchor] * spans.score[filler]) ** float(
-                os.environ.get("POWER", 0.5)
-            )
+            both_right = spans.score[anchor] * spans.score[filler]
             scores[rows] = (links * both_right[:, None])[:, self.heads]
         return scores
 

@@ -56,17 +56,14 @@ def starting_point(
     pieces = cutter(batch)
     encoder: RecurrentEncoder | TransformerEncoder
     if recurrent:
-        seen = torch.tensor(
-            [*set(pieces.ids.tolist()), state["mask"], cutter.opener, cutter.closer]
-        )
+        known = {*pieces.ids.tolist(), state["mask"], cutter.opener, cutter.closer}
         if earlier:
-            seen = torch.cat([seen, weights["encoder.vectors.row"].nonzero()[:, 0]])
-        vectors = Vectors(model.get_input_embeddings().weight.detach(), seen.unique())
+            known.update(weights["encoder.vectors.row"].nonzero()[:, 0].tolist())
+        seen = torch.tensor(sorted(known))
+        vectors = Vectors(model.get_input_embeddings().weight.detach(), seen)
         if earlier:
             changes = weights["encoder.vectors.change.weight"][weights.pop("encoder.vectors.row")]
-            weights["encoder.vectors.change.weight"] = torch.cat(
-                [0 * changes[:1], changes[seen.unique()]]
-            )
+            weights["encoder.vectors.change.weight"] = torch.cat([0 * changes[:1], changes[seen]])
         encoder = RecurrentEncoder(vectors, len(task.span_types))
     else:
         encoder = TransformerEncoder(model, len(task.span_types))
