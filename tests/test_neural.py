@@ -41,6 +41,7 @@ def test_torch_and_onnx_agree(folder, backend):
     from derec_runtime.backends.neural.learning import run_torch
     from derec_runtime.backends.neural.scorer import PARTS
     from derec_runtime.backends.neural.starting import starting_point
+    from derec_runtime.tables import Groups, ints
 
     package = load_package(compile_schema(SCHEMA_FILE, backend=backend))
     extractor = package.train(folder / "few.jsonl", settings={"epochs": 8, "quantise": False})
@@ -58,11 +59,10 @@ def test_torch_and_onnx_agree(folder, backend):
         return outputs
 
     scorer.run = both
-    from derec_runtime.tables import Groups, ints
-
-    scores = extractor.pipeline.score(scorer, [], batch)
-    scorer.last = None
-    scorer.score_groups(batch, scores.table, Groups(*ints([[0], [1], [2], [0], [1]])))
+    (document,) = extractor.pipe(deal_documents(1, seed=2))
+    spans = scorer.last[0].batch.given
+    scorer.score_groups(scorer.last[0].batch, spans, Groups(*ints([[0], [1], [1], [0], [1]])))
+    assert document.spans
     assert compared == set(PARTS)
 
 

@@ -25,8 +25,8 @@ from .terminal import Progress
 from .tuning import Tuner
 
 HELD_OUT_SHARE = 0.1
-MOST_HELD_OUT = 300_000
-"""In characters."""
+MOST_HELD_OUT = 1_500
+"""Spans and frames. That many are enough to tune on."""
 LARGE_CORPUS = 60_000
 """In tokens. Past this, three folds teach as much as five do."""
 
@@ -113,7 +113,7 @@ class Fitter:
             )
             return scorer, documents, batch, f"{training.folds}-fold cross-validation"
         else:
-            sizes = np.cumsum([len(document.text) for document in documents])
+            sizes = np.cumsum([len(one.spans) + len(one.frames) + 1 for one in documents])
             count = max(
                 int(np.searchsorted(sizes, min(HELD_OUT_SHARE * sizes[-1], MOST_HELD_OUT))), 1
             )

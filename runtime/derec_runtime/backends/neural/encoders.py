@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ...errors import Error
+from .pieces import FORMS
 
 
 def env(n, d):
@@ -43,10 +44,12 @@ class TransformerEncoder(nn.Module):
         model.get_input_embeddings().requires_grad_(False)
         self.given = nn.Embedding(types + 1, model.get_input_embeddings().embedding_dim, 0)
         nn.init.normal_(self.given.weight[1:], std=0.03)
+        self.form = nn.Embedding(FORMS, self.given.embedding_dim)
+        nn.init.zeros_(self.form.weight)
 
-    def forward(self, ids: Tensor, given: Tensor, lengths: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, given: Tensor, form: Tensor, lengths: Tensor) -> Tensor:
         mask = torch.arange(ids.shape[1], device=ids.device) < lengths[:, None]
-        vectors = self.model.get_input_embeddings()(ids) + self.given(given)
+        vectors = self.model.get_input_embeddings()(ids) + self.given(given) + self.form(form)
         states: Tensor = self.model(inputs_embeds=vectors, attention_mask=mask.long())[0]
         return states
 
@@ -89,12 +92,14 @@ class RecurrentEncoder(nn.Module):
         super().__init__()
         self.vectors = vectors
         self.given = nn.Embedding(types + 1, EMBEDDING, 0)
+        self.form = nn.Embedding(FORMS, EMBEDDING)
+        nn.init.normal_(self.form.weight, std=0.3)
         self.dropout = nn.Dropout(env("DR", 0.3))
         sizes = [EMBEDDING, *[self.width] * (LAYERS - 1)]
         self.forwards = nn.ModuleList(nn.LSTM(size, HIDDEN) for size in sizes)
         self.backwards = nn.ModuleList(nn.LSTM(size, HIDDEN) for size in sizes)
 
-    def forward(self, ids: Tensor, given: Tensor, lengths: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, given: Tensor, form: Tensor, lengths: Tensor) -> Tensor:
         step = torch.arange(ids.shape[1], device=ids.device)[:, None]
         row = torch.arange(ids.shape[0], device=ids.device)
         mirror = torch.where(step < lengths, lengths - 1 - step, step) * ids.shape[0] + row
@@ -102,7 +107,7 @@ class RecurrentEncoder(nn.Module):
         def reverse(states: Tensor) -> Tensor:
             return nn.functional.embedding(mirror, states.flatten(0, 1))
 
-        states: Tensor = self.vectors(ids.T) + self.given(given.T)
+        states: Tensor = self.vectors(ids.T) + self.given(given.T) + self.form(form.T)
         for depth, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
             inputs = self.dropout(states)
             outputs = torch.cat([ahead(inputs)[0], reverse(back(reverse(inputs))[0])], dim=2)

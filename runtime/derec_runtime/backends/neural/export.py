@@ -28,6 +28,7 @@ def export(network: nn.ModuleDict) -> dict[str, bytes]:
     samples = {
         "ids": torch.ones(2, 5, dtype=torch.long),
         "given": torch.zeros(2, 5, dtype=torch.long),
+        "form": torch.zeros(2, 5, dtype=torch.long),
         "lengths": torch.tensor([5, 3]),
         "states": torch.zeros(7, spans.first.in_features),
         "hidden": torch.zeros(3, groups.mix.in_features),
@@ -39,7 +40,7 @@ def graph(part: nn.Module, samples: dict[str, Tensor]) -> bytes:
     names = list(inspect.signature(part.forward).parameters)
     inputs = tuple(samples.get(name, torch.zeros(3, dtype=torch.long)) for name in names)
     axes = {name: {0: f"{name}_rows"} for name in names}
-    for name in {"ids", "given"}.intersection(names):
+    for name in {"ids", "given", "form"}.intersection(names):
         axes[name][1] = "pieces"
     file = io.BytesIO()
     with warnings.catch_warnings():

@@ -15,6 +15,7 @@ LONGEST_WORD = 12
 LEVELS = 6
 """Pooling between two spans covers up to 2 ** LEVELS pieces, from both ends."""
 DISTANCES = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40, 60])
+FORMS = 7
 RELATIONS = 2 * (len(DISTANCES) + 5) + 9
 
 Arrays = dict[str, Ints]
@@ -26,6 +27,8 @@ class Pieces:
     ids: Ints
     given: Ints
     """For each piece, one more than the type of the given span that it is in, or 0."""
+    form: Ints
+    """What pieces may not show: a token's case, and whether it touches the token before it."""
     start: Ints
     """Token `i` has the pieces from `start[i]` up to `start[i + 1]`."""
     windows: Ints
@@ -40,10 +43,11 @@ class Pieces:
         width = int((stop - start).max()) + 2
         place = row * width + piece - start[row] + 1
         ids = np.full((len(windows), width), self.closer)
-        given = np.zeros_like(ids)
+        given, form = np.zeros_like(ids), np.zeros_like(ids)
         ids[:, 0] = self.opener
         ids.flat[place], given.flat[place] = self.ids[piece], self.given[piece]
-        return {"ids": ids, "given": given, "lengths": stop - start + 2}, piece, place
+        form.flat[place] = self.form[piece]
+        return {"ids": ids, "given": given, "form": form, "lengths": stop - start + 2}, piece, place
 
     def stretches(self, tokens: Ints, widest: int) -> tuple[Ints, Ints]:
         """The first and last token of every stretch that starts at one of `tokens`."""
@@ -110,8 +114,11 @@ class Cutter:
         given = np.zeros(len(ids), np.int64)
         owner, inside = expand(start[batch.given.first], start[batch.given.last + 1])
         given[inside] = batch.given.type[owner] + 1
+        form = np.zeros(len(ids), np.int64)
+        form[start[:-1]] = ints([1 + word[0].isupper() + word[-1].isupper() for word in batch.words])
+        form[start[1:-1]] += 3 * (batch.start[1:] == batch.end[:-1])
         sentences, lengths = start[batch.bounds[:-1]], np.diff(start[batch.bounds])
         parts = -(-lengths // self.longest_window)
         owner, part = expand(0 * parts, parts)
         windows = np.append(sentences[owner] + part * lengths[owner] // parts[owner], len(ids))
-        return Pieces(batch, ids, given, start, windows, self.opener, self.closer)
+        return Pieces(batch, ids, given, form, start, windows, self.opener, self.closer)
