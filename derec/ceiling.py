@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from derec_runtime.documents import Document
-from derec_runtime.examples import Examples, align
-from derec_runtime.finishing import Calibration, Thresholds, finish
-from derec_runtime.pipeline import Pipeline
+from derec_runtime.prediction.finishing import Calibration, Thresholds, finish
+from derec_runtime.prediction.pipeline import Pipeline
 from derec_runtime.scoring import Report
-from derec_runtime.summarising import score_in_order, unusable
 from derec_runtime.tables import Batch, Groups, Mask, Pairs, Spans
-from derec_runtime.training import survey
+from derec_runtime.training.examples import Examples, align
+from derec_runtime.training.procedure import survey
+from derec_runtime.training.summarising import score_in_order, unusable
 
 from . import ir
 from .compiler import compile_schema

@@ -25,7 +25,7 @@ def load_package(files: Mapping[str, str]) -> Package:
     }
     name = f"derec_compiled_{uuid4().hex}"
     sources = (text for file, text in own.items() if file.endswith(".py"))
-    for module in runtime_imports(sources) - {"cli"}:
+    for module in runtime_imports(sources):
         sys.modules[f"{name}._runtime.{module}"] = importlib.import_module(
             f"derec_runtime.{module}"
         )

@@ -17,8 +17,8 @@ from derec.language import load_schema
 from derec.language.analysis import analyse
 from derec.language.values import as_entry
 from derec.loader import load_package
-from derec_runtime.decoding import Link, decode
 from derec_runtime.documents import Document
+from derec_runtime.prediction.decoding import Link, decode
 
 AWKWARD = [
     *("class", "None", "2nd", "Größe", "ﬁ", "fi", "Fi", "a b", "a-b", "_", "__init__", "場所", "²"),

@@ -12,9 +12,9 @@ from derec.backends import find_backend
 from derec.loader import load_package
 from derec.plan import make_plan
 from derec.render import render
-from derec_runtime.decoding import MAX_FRAMES, Link, decode
 from derec_runtime.documents import MAX_DEPTH, Frame, Span
 from derec_runtime.gold import violations
+from derec_runtime.prediction.decoding import MAX_FRAMES, Link, decode
 
 SPANS, FRAMES = ["a", "b", "c"], ["F", "G", "H"]
 COUNTS = [(1, 1), (0, 1), (0, None), (1, None), (0, 2), (2, 2), (2, 3), (0, 0)]

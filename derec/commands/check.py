@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from derec_runtime.options import Encoding, From
+from derec_runtime.commands.options import Encoding, From
 from derec_runtime.terminal import say
 
 from ..ceiling import ceiling

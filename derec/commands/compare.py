@@ -11,12 +11,12 @@ from derec.comparison.trials import Contender, Split, fold_splits, run_trial
 from derec.compiler import compile_schema
 from derec.language import load_schema
 from derec.loader import load_package
+from derec_runtime.commands.options import Encoding, Force, From, Json, Match, Matching
+from derec_runtime.commands.training_options import Seed, Set, parse_settings
 from derec_runtime.errors import Error
 from derec_runtime.gold import read_gold
-from derec_runtime.options import Encoding, Force, From, Json, Match, Matching
 from derec_runtime.terminal import steps
-from derec_runtime.training import shuffled
-from derec_runtime.training_options import Seed, Set, parse_settings
+from derec_runtime.training.procedure import shuffled
 
 CURVE = (0.125, 0.25, 0.5, 0.75, 1.0)
 

@@ -7,12 +7,8 @@ from derec.compiler import compile_schema
 from derec.loader import load_package
 from derec.output import Output
 from derec.plan import package_name
-from derec_runtime.errors import Error
-from derec_runtime.extractor import Extractor
-from derec_runtime.model import DESCRIPTION, check_destination, read_model
-from derec_runtime.options import Encoding, From
-from derec_runtime.terminal import say
-from derec_runtime.training_options import (
+from derec_runtime.commands.options import Encoding, From
+from derec_runtime.commands.training_options import (
     Dev,
     Resume,
     Seed,
@@ -23,6 +19,10 @@ from derec_runtime.training_options import (
     checkpoint_beside,
     parse_settings,
 )
+from derec_runtime.errors import Error
+from derec_runtime.extractor import Extractor
+from derec_runtime.model import DESCRIPTION, check_destination, read_model
+from derec_runtime.terminal import say
 
 
 def command(

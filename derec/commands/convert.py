@@ -6,7 +6,7 @@ import typer
 
 from derec.language import load_schema
 from derec_runtime import formats
-from derec_runtime.options import Encoding, Force, From, To
+from derec_runtime.commands.options import Encoding, Force, From, To
 from derec_runtime.tally import Tally, tally_lines
 from derec_runtime.terminal import say
 

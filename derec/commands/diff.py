@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from derec_runtime import options
+from derec_runtime.commands import options
 
 from ..changes import Change, Hurt, compare
 from ..findings import counted, printable

@@ -6,9 +6,17 @@ import typer
 
 from derec.language import load_schema
 from derec_runtime import formats
+from derec_runtime.commands.options import (
+    Encoding,
+    Examples,
+    From,
+    Json,
+    Match,
+    Matching,
+    text_encoding,
+)
 from derec_runtime.errors import Error
 from derec_runtime.gold import read_gold
-from derec_runtime.options import Encoding, Examples, From, Json, Match, Matching, text_encoding
 from derec_runtime.scoring import score
 from derec_runtime.tally import Tally
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from derec_runtime import options
+from derec_runtime.commands import options
 
 from ..destination import check_output, put
 from ..exports import brat_conf, json_schema, mermaid

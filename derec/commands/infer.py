@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from derec_runtime import formats, options
+from derec_runtime import formats
+from derec_runtime.commands import options
 from derec_runtime.errors import Error
 from derec_runtime.terminal import say
 

@@ -8,8 +8,8 @@ from derec_runtime.documents import Document
 from derec_runtime.errors import Error
 from derec_runtime.package import Package
 from derec_runtime.scoring import Report
-from derec_runtime.summarising import score_in_order
 from derec_runtime.terminal import quiet
+from derec_runtime.training.summarising import score_in_order
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Any
 
 from .documents import MAX_CHARACTERS, Document, Span
 from .errors import Error
-from .finishing import finish
 from .gold import Input, read_gold
 from .model import Model, check_destination, write_model
-from .pipeline import Pipeline
+from .prediction.finishing import finish
+from .prediction.pipeline import Pipeline
 from .scoring import Report, score
 from .task import Task
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from .atomic import replacing_folder
 from .errors import Error
-from .finishing import Calibration, Thresholds
-from .habits import Habits
+from .prediction.finishing import Calibration, Thresholds
+from .training.habits import Habits
 
 FORMAT = 1
 DESCRIPTION, ARRAYS = "model.json", "arrays.npz"

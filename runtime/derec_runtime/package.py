@@ -8,16 +8,16 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from . import tokenizer
-from .backend import BackendChoice
-from .distillation import label, packaged_teacher
+from .backends.protocol import BackendChoice
 from .errors import Error
 from .extractor import Extractor
 from .fingerprint import describe, differences
 from .gold import Input, read_gold
 from .model import DESCRIPTION, Model, read_model
+from .prediction import tokenizer
 from .task import Task
 from .terminal import Progress, steps
+from .training.distillation import label, packaged_teacher
 
 Corpus = Iterable[Input] | str | Path
 
@@ -80,7 +80,7 @@ class Package:
         `teacher`, which labels `unlabelled`, is an extractor, a model's folder or a package.
         A slow backend saves its progress in the file `checkpoint`, and goes on from it.
         """
-        from .training import Job, train
+        from .training.procedure import Job, train
 
         chosen = self.backend.settings(settings or {})
         backend = self.build(chosen)

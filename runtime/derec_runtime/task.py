@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from .decoding import Builder
 from .documents import Span
+from .prediction.decoding import Builder
 from .schema import Schema, Window
 
 

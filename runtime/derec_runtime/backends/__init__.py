@@ -1,1 +1,1 @@
-"""The built-in backends. A package carries only the one that it was compiled with."""
+"""What a backend must do, and the built-in ones. A package carries only its own."""

@@ -4,13 +4,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
-from ..backend import Training
+from ..prediction.segmentation import sentence_starts
 from ..tables import Batch, Floats, Pairs, Spans
 from ..task import Task
 from .classic.crf import CRF, Lattice
@@ -20,6 +21,7 @@ from .classic.syntax import Parse, load_parser
 from .classic.tokens import Text
 from .classic.views import PairRows, Scene
 from .classic.weights import Hashed, Weights
+from .protocol import Training
 
 
 class Paper:
@@ -50,12 +52,9 @@ class Paper:
 
     def tokenize(self, text: str) -> list[tuple[int, int]]:
         """NLTK's tokenizer expects one sentence: it cuts off only the last full stop."""
-        import sentencex
-
         tokens = []
-        for sentence in sentencex.get_sentence_boundaries(self.task.language, text):
-            at = sentence["start_index"]
-            for line in text[at : sentence["end_index"]].splitlines(keepends=True):
+        for at, end in pairwise([*sentence_starts(self.task.language, text), len(text)]):
+            for line in text[at:end].splitlines(keepends=True):
                 # The tokenizer respells double quotes, and then cannot always find them again.
                 plain = line.replace('"', "*").replace("''", "**").replace("``", "**")
                 tokens += [(at + a, at + b) for a, b in self.tokenizer.span_tokenize(plain)]

@@ -12,8 +12,8 @@ from itertools import groupby
 import numpy as np
 import Stemmer
 
+from ...prediction.tokenizer import tokenize
 from ...tables import Ints, Mask, expand, ints
-from ...tokenizer import tokenize
 from .columns import Column, Sequences, key
 
 WORD, STEM, SHAPE, PREFIX, SUFFIX, ENDING, CLASS, FUNCTION = range(8)

@@ -7,9 +7,9 @@ from zlib import crc32
 
 import numpy as np
 
+from ...prediction.tokenizer import tokenize
 from ...tables import Batch, Ints, Spans, ints
 from ...task import Task
-from ...tokenizer import tokenize
 from .columns import Amount, Bag, Features
 from .lexicon import Lexicon
 from .syntax import Parse

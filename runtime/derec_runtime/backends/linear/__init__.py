@@ -7,10 +7,10 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta
 
-from ...backend import Training
 from ...tables import Batch, Ints
 from ...task import Task
 from ..classic.probe import feature_digests
+from ..protocol import Training
 from .scorer import FeatureSet, Parts, Scorer
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]

@@ -7,7 +7,6 @@ in use. The model is the mean of the folds' weights, and needs no further fit.
 
 import numpy as np
 
-from ...backend import Training
 from ...tables import Floats, Ints, Mask, Spans, covered
 from ..classic.columns import MIX
 from ..classic.crf_fitting import Sentences
@@ -15,6 +14,7 @@ from ..classic.fitting import fit_logistic
 from ..classic.lexicon import function_words
 from ..classic.weights import Hashed
 from ..heads import attribute_heads, by_head
+from ..protocol import Training
 from .memory import count_stems
 from .scorer import PROPOSED, Scorer
 

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from ...backend import Training
 from ...errors import Error
 from ...task import Task
+from ..protocol import Training
 from .scorer import Scorer
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

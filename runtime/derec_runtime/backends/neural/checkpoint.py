@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from ...atomic import replacing_file
-from ...backend import Training
 from ...errors import Error
+from ..protocol import Training
 
 
 @dataclass

@@ -10,8 +10,8 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from ...backend import Training
 from ...task import Task
+from ..protocol import Training
 from .checkpoint import Checkpoint, Standing, snapshot
 from .export import export, quantised
 from .lessons import Lessons, call, env

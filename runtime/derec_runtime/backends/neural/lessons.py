@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ...examples import Examples
 from ...tables import Ints, Mask, Spans, expand, sigmoid
+from ...training.examples import Examples
 from ..heads import attribute_heads, by_head, link_heads
 from .pieces import Pieces
 from .scorer import group_inputs, group_pairs

@@ -115,7 +115,9 @@ class Cutter:
         owner, inside = expand(start[batch.given.first], start[batch.given.last + 1])
         given[inside] = batch.given.type[owner] + 1
         form = np.zeros(len(ids), np.int64)
-        form[start[:-1]] = ints([1 + word[0].isupper() + word[-1].isupper() for word in batch.words])
+        form[start[:-1]] = ints(
+            [1 + word[0].isupper() + word[-1].isupper() for word in batch.words]
+        )
         form[start[1:-1]] += 3 * (batch.start[1:] == batch.end[:-1])
         sentences, lengths = start[batch.bounds[:-1]], np.diff(start[batch.bounds])
         parts = -(-lengths // self.longest_window)

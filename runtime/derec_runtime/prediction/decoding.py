@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import NamedTuple
 
-from .documents import MAX_DEPTH, Frame, Span
+from ..documents import MAX_DEPTH, Frame, Span
+from ..schema import Schema
 from .grouping import maximal_groups
-from .schema import Schema
 
 MAX_FRAMES = 100
 """How many frames of one type an anchor keeps: the most confident ones."""

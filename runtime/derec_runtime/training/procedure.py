@@ -9,19 +9,19 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from .backend import CrossFitter, Scorer, Training
-from .documents import Document
+from ..backends.protocol import CrossFitter, Scorer, Training
+from ..documents import Document
+from ..gold import Gold
+from ..model import Model
+from ..prediction.finishing import finish
+from ..prediction.pipeline import Pipeline
+from ..tables import Batch
+from ..task import Task
+from ..terminal import Progress
 from .examples import Examples, align
-from .finishing import finish
-from .gold import Gold
 from .habits import Habits, find_abbreviations, find_habits
-from .model import Model
-from .pipeline import Pipeline
 from .splitting import ENOUGH_DOCUMENTS, split_long
 from .summarising import score_in_order, summarise, tables
-from .tables import Batch
-from .task import Task
-from .terminal import Progress
 from .tuning import Tuner
 
 HELD_OUT_SHARE = 0.1

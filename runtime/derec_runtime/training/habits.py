@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .documents import Document, Span
+from ..documents import Document, Span
+from ..prediction.segmentation import covering_tokens
+from ..tables import Batch, Spans, expand, ints
+from ..task import Task
 from .examples import Alignment
-from .segmentation import covering_tokens
-from .tables import Batch, Spans, expand, ints
-from .task import Task
 
 WINDOW_COVERAGE = 0.99
 USUAL_SHARE = 0.02

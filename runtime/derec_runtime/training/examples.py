@@ -8,14 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from .attributes import anchor_span, owner_pairs
-from .candidates import PairFilter, sibling_links
-from .decoding import Link
-from .documents import Document, Frame, Span
-from .gold import violations
-from .segmentation import covering_tokens
-from .tables import Batch, Groups, Ints, Mask, Pairs, Spans, ints
-from .task import Task
+from ..documents import Document, Frame, Span
+from ..gold import violations
+from ..prediction.attributes import anchor_span, owner_pairs
+from ..prediction.candidates import PairFilter, sibling_links
+from ..prediction.decoding import Link
+from ..prediction.segmentation import covering_tokens
+from ..tables import Batch, Groups, Ints, Mask, Pairs, Spans, ints
+from ..task import Task
 
 Key = tuple[int, int, int]
 

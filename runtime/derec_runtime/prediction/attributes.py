@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from .documents import MAX_DEPTH, Frame, Span
-from .tables import Floats, Pairs, ints
-from .task import Task
+from ..documents import MAX_DEPTH, Frame, Span
+from ..tables import Floats, Pairs, ints
+from ..task import Task
 
 
 def anchor_span(part: Span | Frame) -> Span | None:

@@ -6,9 +6,9 @@ from copy import copy
 
 import numpy as np
 
-from .attributes import anchor_span
-from .documents import Document, Frame, Span
-from .tables import Batch, covered, ints
+from ..documents import Document, Frame, Span
+from ..prediction.attributes import anchor_span
+from ..tables import Batch, covered, ints
 
 ENOUGH_DOCUMENTS = 20
 

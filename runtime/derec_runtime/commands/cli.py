@@ -10,15 +10,15 @@ from typing import Annotated
 
 import typer
 
-from . import formats
-from .documents import Document
-from .fingerprint import describe
-from .model import check_destination
+from .. import formats
+from ..documents import Document
+from ..fingerprint import describe
+from ..model import check_destination
+from ..package import Package
+from ..tally import Tally, tally_lines
+from ..terminal import new_app, run, say
 from .options import Encoding, Examples, Force, From, Json, Match, Matching, To
-from .package import Package
 from .screening import Screen
-from .tally import Tally, tally_lines
-from .terminal import new_app, run, say
 from .training_options import (
     Dev,
     Resume,

@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from .tables import Ints
+from ..tables import Ints
 
 RULES = "letters, digits, single characters; version 1"
 

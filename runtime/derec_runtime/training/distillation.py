@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from . import formats
-from .documents import Document
-from .errors import Error
-from .gold import Input, read_gold
-from .schema import Schema
-from .terminal import Progress
+from .. import formats
+from ..documents import Document
+from ..errors import Error
+from ..gold import Input, read_gold
+from ..schema import Schema
+from ..terminal import Progress
 
 
 def packaged_teacher(name: str) -> Any:

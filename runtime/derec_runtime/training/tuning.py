@@ -6,10 +6,10 @@ from statistics import fmean
 
 import numpy as np
 
-from .documents import Document, Frame, Span
-from .finishing import Calibration, Thresholds, decode_sites, log_odds, spans_in
-from .pipeline import Pipeline, Scores
-from .scoring import Reference
+from ..documents import Document, Frame, Span
+from ..prediction.finishing import Calibration, Thresholds, decode_sites, log_odds, spans_in
+from ..prediction.pipeline import Pipeline, Scores
+from ..scoring import Reference
 
 LEVELS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7, 0.8]
 USUAL = [0.2, 0.3, 0.4, 0.5, 0.6]

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from .backend import GroupScorer, Scorer
+from ..backends.protocol import GroupScorer, Scorer
+from ..documents import Document, Span
+from ..tables import Batch, Floats, Ints, Spans
+from ..task import Task
+from ..training.habits import Habits, overlapping
 from .candidates import PairFilter, sibling_links
 from .decoding import Link
-from .documents import Document, Span
-from .habits import Habits, overlapping
 from .segmentation import Segmenter
-from .tables import Batch, Floats, Ints, Spans
-from .task import Task
 
 FLOOR = 0.1
 """No threshold is lower, so spans and links under it are dropped at once."""

@@ -8,10 +8,10 @@ from warnings import warn
 
 import numpy as np
 
+from ..backends.protocol import AttributeScorer, Scorer
+from ..documents import Document, Frame, Span
 from .attributes import owner_pairs, set_attributes
-from .backend import AttributeScorer, Scorer
 from .decoding import MAX_FRAMES, Site, decode
-from .documents import Document, Frame, Span
 from .pipeline import Pipeline, Scores
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from .documents import Document
-from .errors import Error
-from .extractor import Extractor
-from .formats import BadInput
+from ..documents import Document
+from ..errors import Error
+from ..extractor import Extractor
+from ..formats import BadInput
 
 SHOWN = 50
 

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from .errors import Error
-from .terminal import say
+from ..errors import Error
+from ..terminal import say
 
 Dev = Annotated[
     Path | None,

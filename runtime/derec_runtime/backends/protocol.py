@@ -8,10 +8,10 @@ from typing import Any, Protocol, runtime_checkable
 import msgspec
 from numpy.typing import ArrayLike
 
-from .errors import Error
-from .examples import Examples
-from .tables import Batch, Groups, Ints, Pairs, Spans
-from .terminal import Progress
+from ..errors import Error
+from ..tables import Batch, Groups, Ints, Pairs, Spans
+from ..terminal import Progress
+from ..training.examples import Examples
 
 
 class Scorer(Protocol):

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from .documents import Document, Frame
+from ..documents import Document, Frame
+from ..gold import Gold
+from ..model import Summary
+from ..prediction.pipeline import Pipeline
+from ..scoring import Report, score
+from ..scoring.report import table_lines
+from ..task import Task
 from .examples import Examples
-from .gold import Gold
-from .model import Summary
-from .pipeline import Pipeline
-from .scoring import Report, score
-from .scoring.report import table_lines
-from .task import Task
 
 
 def score_in_order(

@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
+from ..schema import Window
+from ..tables import Batch, Groups, Ints, Mask, Pairs, Spans, expand, ints
+from ..task import Task
 from .decoding import Link
-from .schema import Window
-from .tables import Batch, Groups, Ints, Mask, Pairs, Spans, expand, ints
-from .task import Task
 
 NEAREST = 40
 """How many possible fillers an anchor considers on each side."""

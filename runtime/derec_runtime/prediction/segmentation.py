@@ -10,12 +10,13 @@ from itertools import accumulate
 import numpy as np
 import sentencex
 
-from .documents import Document, Span
-from .tables import Batch, Ints, Mask, Spans, covered, ints
+from ..documents import Document, Span
+from ..tables import Batch, Ints, Mask, Spans, covered, ints
 from .tokenizer import tokenize
 
 LONGEST_SENTENCE = 250
 """In tokens. Text with no sentence ends is cut here, so that its cost stays linear."""
+STRETCH = 20_000
 LINE_BREAK = re.compile(r"\n\s*")
 
 Tokenizer = Callable[[str], Sequence[tuple[int, int]]]
@@ -87,9 +88,9 @@ class Segmenter:
         self, text: str, texts: list[str], offsets: Ints, start: Ints, end: Ints
     ) -> Mask:
         breaks = [
-            offset + sentence["start_index"]
+            offset + at
             for one, offset in zip(texts, offsets.tolist(), strict=False)
-            for sentence in sentencex.get_sentence_boundaries(self.language, one)[1:]
+            for at in sentence_starts(self.language, one)[1:]
         ]
         opens = np.zeros(len(start) + 1, bool)
         opens[np.searchsorted(start, ints(breaks))] = True
@@ -104,6 +105,18 @@ class Segmenter:
         ]
         opens[np.searchsorted(start, np.append(offsets, ints(lines)))] = True
         return opens[:-1]
+
+
+def sentence_starts(language: str, text: str) -> list[int]:
+    """With many brackets, sentencex takes quadratic time, so it gets a stretch at a time."""
+    starts, at = [0], 0
+    while True:
+        found = sentencex.get_sentence_boundaries(language, text[at : at + STRETCH])
+        starts += [at + sentence["start_index"] for sentence in found[1:]]
+        if at + STRETCH >= len(text):
+            return starts
+        # Go on from the last sentence, which the stretch may have cut short.
+        at = max(starts[-1], at + STRETCH // 2)
 
 
 def cut_tokens(start: Ints, end: Ints, edges: Ints) -> tuple[Ints, Ints]:

@@ -1,0 +1,1 @@
+"""An extractor's command, and the options that it shares with `derec`."""

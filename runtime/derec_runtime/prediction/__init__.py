@@ -1,0 +1,1 @@
+"""From text to frames: segmentation, candidates, scores, decoding and finished documents."""
