@@ -223,7 +223,7 @@ def test_a_crowded_anchor_keeps_its_best_frames_and_says_so():
     assert bounded
     assert len(frames) == MAX_FRAMES
     assert str(frames[0]) == 'F("0", x=a "2", y=a "1")'
-    assert min(frame.confidence for frame in frames) >= 0.98
+    assert min(frame.confidence for frame in frames) >= 0.97
 
 
 def test_two_hundred_fillers_that_belong_together_make_one_frame():

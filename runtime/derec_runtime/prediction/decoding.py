@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
+from math import prod
 from typing import NamedTuple
 
 from ..documents import MAX_DEPTH, Frame, Span
@@ -134,7 +135,7 @@ class Site:
             group.sort(key=lambda index: (options[index][0], links[index].filler))
         return [
             (
-                min(links[index].score for index in group),
+                prod(links[index].score for index in group),
                 [links[index] for index in group],
                 [options[index][2] for index in group],
             )
@@ -161,7 +162,7 @@ class Site:
             held = [part for part in (anchor, *fillers) if isinstance(part, Frame)]
             self.depths[frame] = 1 + max((self.depths.get(part, 1) for part in held), default=0)
             # No frame is surer than one that it holds, so a threshold never orphans a filler.
-            frame.confidence = min([score, *(part.confidence for part in held)])
+            frame.confidence = prod([score, *(part.confidence for part in held)])
         return frame
 
 

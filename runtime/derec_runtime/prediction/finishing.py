@@ -22,6 +22,8 @@ class Thresholds:
     """For a link that makes a frame, because its slot must have just one filler."""
     optional_link: float = 0.5
     group: float = 0.5
+    frame: float = 0.0
+    """For a frame's raw score: the product of its links' and its inner frames'."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,8 @@ def finish(
             place = f"{documents[owner[site.anchor]].id or 'text'}: {scores.spans[site.anchor]}"
             warn(f"{place} anchors too many frames; kept the best {MAX_FRAMES}", stacklevel=1)
         for frame in site.frames or ():
-            frame.confidence = calibration(frame.confidence)
-            if frame.confidence >= min_confidence:
+            raw, frame.confidence = frame.confidence, calibration(frame.confidence)
+            if raw >= thresholds.frame and frame.confidence >= min_confidence:
                 frames[owner[site.anchor]].append(frame)
 
     used = spans_in(frame for some in frames for frame in some)

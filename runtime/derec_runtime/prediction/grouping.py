@@ -17,7 +17,7 @@ def maximal_groups(
 
     Link `i` is for slot `slots[i]`, whose least and most fillers are `limits[slots[i]]`. This is
     Bron and Kerbosch's clique search, in which a full slot also shuts its other links out. Sets
-    come in the order of their last link, so with the best links first, the best sets come first.
+    come in the order of their last link, so with the best links first, strong sets come first.
     """
 
     def fits(count: int, slot: int) -> bool:

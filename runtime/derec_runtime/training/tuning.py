@@ -25,6 +25,7 @@ class Tuner:
         sizes = np.cumsum([len(document.frames) for document in documents])
         count = int(np.searchsorted(sizes, ENOUGH_FRAMES)) + 1
         self.references = [Reference(one, pipeline.task.schema) for one in documents[:count]]
+        self.frame_count = sum(reference.frame_count for reference in self.references)
         self.owner = scores.batch.document[scores.table.first].tolist()
         self.scores = replace(
             scores,
@@ -44,6 +45,9 @@ class Tuner:
                     if f1 <= best_f1:
                         break
                     best, best_f1, place = trial, f1, place + step
+        judged, gold = self.judged(self.scores, best), self.frame_count
+        by_level = {level: f_score(judged, level, gold) for level in (0.0, *LEVELS)}
+        best = replace(best, frame=max(by_level, key=by_level.__getitem__))
         by_level = self.span_f1s(best)
         return replace(best, span=max(by_level, key=by_level.__getitem__))
 
@@ -52,7 +56,7 @@ class Tuner:
 
         It is the mean over several thresholds, which chance moves less than it does any one.
         """
-        if any(reference.frame_count for reference in self.references):
+        if self.frame_count:
             trials = (replace(START, link=level, optional_link=level) for level in USUAL)
             return fmean(self.frame_f1(self.scores, trial) for trial in trials)
         return fmean(map(self.span_f1s(START).__getitem__, USUAL))
@@ -71,7 +75,9 @@ class Tuner:
     def frames(self, scores: Scores, thresholds: Thresholds) -> list[list[Frame]]:
         frames: list[list[Frame]] = [[] for _ in self.references]
         for site in decode_sites(self.pipeline, scores, thresholds):
-            frames[self.owner[site.anchor]] += site.frames or ()
+            frames[self.owner[site.anchor]] += [
+                one for one in site.frames or () if one.confidence >= thresholds.frame
+            ]
         return frames
 
     def judged(self, scores: Scores, thresholds: Thresholds) -> list[tuple[float, bool]]:
@@ -85,8 +91,7 @@ class Tuner:
         ]
 
     def frame_f1(self, scores: Scores, thresholds: Thresholds) -> float:
-        rights = [right for _, right in self.judged(scores, thresholds)]
-        return f_score(rights, sum(reference.frame_count for reference in self.references))
+        return f_score(self.judged(scores, thresholds), 0, self.frame_count)
 
     def span_f1s(self, thresholds: Thresholds) -> dict[float, float]:
         """For each level that a span in no frame might have to reach, the most usual first."""
@@ -105,7 +110,7 @@ class Tuner:
         ]
         gold = sum(reference.span_count for reference in self.references)
         return {
-            level: f_score([right for score, right in judged if score >= level], gold)
+            level: f_score(judged, level, gold)
             for level in sorted(LEVELS, key=lambda level: abs(level - START.span))
         }
 
@@ -126,5 +131,6 @@ class Tuner:
         return Calibration(round(max(float(line[0]), 0.01), 4), round(float(line[1]), 4))
 
 
-def f_score(rights: Sequence[bool], gold: int) -> float:
+def f_score(judged: Sequence[tuple[float, bool]], level: float, gold: int) -> float:
+    rights = [right for score, right in judged if score >= level]
     return 2 * sum(rights) / max(len(rights) + gold, 1)

@@ -1,6 +1,5 @@
 """The two encoders. Each turns rows of word pieces into a state for every piece."""
 
-import os
 from typing import Any
 
 import torch
@@ -9,12 +8,7 @@ from torch import Tensor, nn
 from ...errors import Error
 from .pieces import FORMS
 
-
-def env(n, d):
-    return type(d)(os.environ.get(n, d))
-
-
-EMBEDDING, HIDDEN, LAYERS = env("EMB", 128), env("HID", 96), env("LAYERS", 2)
+EMBEDDING, HIDDEN, LAYERS = 128, 96, 2
 
 
 def pretrained(name: str) -> tuple[Any, Any]:
@@ -65,7 +59,7 @@ class Vectors(nn.Module):
         self.register_buffer("table", centred / centred.std())
         self.register_buffer("row", torch.zeros(len(table), dtype=torch.long))
         self.row[seen] = torch.arange(1, len(seen) + 1)
-        self.dropout = nn.Dropout(env("DE", 0.2))
+        self.dropout = nn.Dropout(0.2)
         self.project = nn.Linear(table.shape[1], EMBEDDING)
         self.change = nn.Embedding(len(seen) + 1, EMBEDDING, 0)
         nn.init.zeros_(self.change.weight)
@@ -94,7 +88,7 @@ class RecurrentEncoder(nn.Module):
         self.given = nn.Embedding(types + 1, EMBEDDING, 0)
         self.form = nn.Embedding(FORMS, EMBEDDING)
         nn.init.normal_(self.form.weight, std=0.3)
-        self.dropout = nn.Dropout(env("DR", 0.3))
+        self.dropout = nn.Dropout(0.4)
         sizes = [EMBEDDING, *[self.width] * (LAYERS - 1)]
         self.forwards = nn.ModuleList(nn.LSTM(size, HIDDEN) for size in sizes)
         self.backwards = nn.ModuleList(nn.LSTM(size, HIDDEN) for size in sizes)

@@ -14,7 +14,7 @@ from ...task import Task
 from ..protocol import Training
 from .checkpoint import Checkpoint, Standing, snapshot
 from .export import export, quantised
-from .lessons import Lessons, call, env
+from .lessons import Lessons, call
 from .scorer import Scorer
 from .starting import WEIGHTS, starting_point
 
@@ -42,7 +42,7 @@ def learn(
         return training.held_out_f1(scorer)
 
     # Large corpora need fewer passes, but more steps in all.
-    passes = round((env("PASSES", 330) if recurrent else 190) / lessons.steps**0.5)
+    passes = round((330 if recurrent else 190) / lessons.steps**0.5)
     epochs = settings.epochs or min(max(passes, 3), 60)
     optimiser = make_optimiser(network, recurrent, settings.learning_rate)
     checkpoint = Checkpoint(training, settings, network, optimiser)
@@ -79,7 +79,7 @@ def run_torch(network: nn.ModuleDict, part: str, inputs: Mapping[str, Any]) -> l
 
 def make_optimiser(network: nn.ModuleDict, recurrent: bool, rate: float) -> torch.optim.AdamW:
     trained = {name: one for name, one in network.named_parameters() if one.requires_grad}
-    heads = env("LR", 3e-3) if recurrent else 1e-3
+    heads = 3e-3 if recurrent else 1e-3
     encoder: Any = network["encoder"]
     # Wider transformers stand less: 2e-4 at MiniLM's width, and 5e-5 at BERT-base's.
     rate = rate or (heads if recurrent else 2e-4 * min(384 / encoder.width, 1) ** 2)
@@ -91,7 +91,7 @@ def make_optimiser(network: nn.ModuleDict, recurrent: bool, rate: float) -> torc
         }
         for inner, peak in ((True, rate), (False, heads))
     ]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=env("WD", 0.05), fused=True)
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
 
 
 class Clock:

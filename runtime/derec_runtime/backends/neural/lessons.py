@@ -1,6 +1,5 @@
 """Minibatches of the training text, and the loss on one."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,19 +14,14 @@ from ..heads import attribute_heads, by_head, link_heads
 from .pieces import Pieces
 from .scorer import group_inputs, group_pairs
 
-
-def env(n, d):
-    return type(d)(os.environ.get(n, d))
-
-
 SENTENCES = 16
 """In a minibatch."""
 RUN = 4
 """Where links cross sentences, a minibatch is made of runs of this many."""
 CROSSING_SHARE = 0.08
 """With fewer links between sentences than this, learning them costs more than it finds."""
-MASKED = env("MASKED", 0.07)
-MISTAKE = env("MISTAKE", 0.15)
+MASKED = 0.1
+MISTAKE = 0.15
 """Links also learn from the wrong spans that the network finds this likely."""
 WIDEST = 40
 
