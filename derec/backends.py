@@ -9,7 +9,7 @@ from pathlib import Path
 
 from derec_runtime.errors import Error
 
-from .imports import relative_imports
+from .imports import neighbours
 
 RUNTIME_NEEDS = ("msgspec>=0.19", "numpy>=2.2", "rich>=13", "sentencex>=1.0.30,<2", "typer>=0.16")
 CLASSIC_NEEDS = (
@@ -80,10 +80,8 @@ def find_backend(name: str) -> Backend:
     if missing := [method for method in METHODS if not callable(getattr(kind, method, None))]:
         raise Error(f'the backend "{name}" lacks the methods: {", ".join(missing)}')
     source = inspect.getsource(sys.modules[kind.__module__])
-    if any(relative_imports(source)):
-        raise Error(
-            f'the module of "{name}" is copied on its own, so it cannot use relative imports'
-        )
+    if needed := neighbours(source, Path(inspect.getfile(kind))):
+        raise Error(f'the module of "{name}" is copied on its own, so it cannot import {needed[0]}')
     requires = tuple(getattr(kind, "requires", ()))
     return Backend(name, "backend", kind.__name__, requires, source=source)
 

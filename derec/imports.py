@@ -1,6 +1,7 @@
 """Which runtime modules a package needs, found by following its imports."""
 
 import ast
+import sysconfig
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -54,3 +55,23 @@ def files_of(folder: Path, dotted: str) -> Iterator[Path]:
             return
         folder /= part
         yield folder / "__init__.py"
+
+
+def neighbours(source: str, file: Path) -> list[str]:
+    """What a module imports from its own package or folder. Installed libraries do not count."""
+    names = [f".{node.module or ''}" for node in relative_imports(source)]
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.append(node.module)
+    folders = {Path.cwd(), file.parent} - {Path(sysconfig.get_path("purelib"))}
+    return [
+        name
+        for name in names
+        for top in [name.partition(".")[0]]
+        if not top
+        or any(
+            (one / f"{top}.py").exists() or (one / top / "__init__.py").exists() for one in folders
+        )
+    ]

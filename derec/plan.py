@@ -22,6 +22,8 @@ TAKEN_NAMES = {
     *("derec", "derec_runtime", "click", "joblib", "msgspec", "networkx", "nltk", "numpy", "pip"),
     *("pycrfsuite", "pygments", "pystemmer", "rich", "scikit_learn", "scipy", "sentencex"),
     *("setuptools", "sklearn", "sklearn_crfsuite", "spacy", "tabulate", "tqdm", "typer", "python"),
+    *("onnx", "onnxruntime", "safetensors", "tokenizers", "torch", "transformers", "packaging"),
+    *("black", "jinja2", "lxml", "matplotlib", "pandas", "pydantic", "regex", "requests", "yaml"),
 }
 
 

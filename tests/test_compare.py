@@ -63,3 +63,12 @@ def test_mistakes_are_found_before_any_training(compare, options, status, cause)
         True,
         False,
     )
+
+
+def test_a_backend_that_imports_its_neighbour_is_refused(derec, tmp_path, monkeypatch):
+    source = (ROOT / "examples/backend/memory.py").read_text()
+    (tmp_path / "needy.py").write_text(f"{source}\nimport beside\n")
+    (tmp_path / "beside.py").write_text("")
+    monkeypatch.chdir(tmp_path)
+    outcome = derec("compile", SCHEMA_FILE, "-o", "deals", "--backend", "needy.Memory")
+    assert (outcome.status, "cannot import beside" in outcome.err) == (1, True)

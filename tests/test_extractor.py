@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from deals import SCHEMA_FILE, json_lines, save
@@ -57,6 +57,7 @@ def test_pipe_streams_in_order_and_agrees_with_single_calls(opinions):
 
 
 @given(st.text(), st.text())
+@example("Take vitamin B\u00a0. It helps.", "Voir annexe A\u202f. Oui")
 def test_offsets_count_code_points_of_any_text(opinions, before, after):
     document = opinions(f"{before}\n\nThe battery is excellent.\n\n{after}")
     assert (len(before) + 6, "battery") in [(span.start, span.text) for span in document.spans]
@@ -70,6 +71,7 @@ def test_a_long_text_is_processed_to_its_end(opinions):
     assert opinions("and so on " * 5000 + "the battery is excellent").frames[-1].anchor.end == 50024
 
 
+@pytest.mark.filterwarnings("ignore:.*kept the best")
 def test_a_crowded_sentence_stays_bounded(deals):
     text = "Ann " * 200 + "bought " + " and ".join(["Acme"] * 200) + "."
     people = [("Person", 4 * number, 4 * number + 3) for number in range(200)]
@@ -119,6 +121,15 @@ def test_json_lines_keep_ids_and_meta_and_take_only_given_spans(call, deals):
     }
     assert (first["id"], first["meta"], second["frames"]) == ("a", {"k": [1]}, [])
     assert first["frames"][0]["slots"] == {"Speaker": ["T2"], "Claim": ["E2"]}
+
+
+def test_given_spans_of_unknown_types_are_never_dropped_silently(call, deals):
+    line = '{"text": "Ann", "spans": [{"type": "%s", "start": 0, "end": 3}]}'
+    miscased, unknown = (
+        call(deals.main, "predict", "-", stdin=line % x) for x in ("person", "Pet")
+    )
+    assert (miscased.status, "letter case" in miscased.err) == (1, True)
+    assert (unknown.status, 'undeclared type "Pet"' in unknown.err) == (0, True)
 
 
 def test_a1_input_gives_a1_and_a2_output(call, deals, tmp_path):

@@ -209,3 +209,73 @@ def test_dev_documents_are_what_thresholds_are_tuned_and_scored_on(tmp_path):
         extractor.model.summary.scores["frames"]
         == extractor.evaluate(REVIEWS / "test").to_dict()["frames"]
     )
+
+
+def test_attributes_of_given_spans_are_predicted_and_never_copied(learn):
+    def write(out, chance):
+        word = chance.choice(["great", "awful"])
+        out.span("Dish", chance.choice(THINGS), f" was {word}.", attributes={"Mood": word})
+
+    attribute = '<attribute name="Mood" values="great,awful"/>'
+    extractor, _ = learn(
+        f'<spans><span name="Dish" predict="false">{attribute}</span></spans>', write
+    )
+    span = {"type": "Dish", "start": 0, "end": 4, "attributes": {"Mood": "great", "Odd": True}}
+    (dish,) = extractor({"text": "soup was awful.", "spans": [span]}).spans
+    assert dish.attributes == {"Mood": "awful"}
+
+
+def test_attributes_of_symmetric_relations_ignore_the_order_of_their_fillers(learn):
+    def write(out, chance):
+        never = chance.random() < 0.5
+        a = out.span("P", chance.choice(PLACES), " never met " if never else " met ")
+        b = out.span("P", chance.choice(PLACES), ".")
+        out.frame("Met", None, {"a": [b], "b": [a]}, attributes={"Not": True} if never else {})
+
+    met = relation("Met", "P", "P", 'symmetric="true"').replace("</f", '<attribute name="Not"/></f')
+    assert learn(f"{spans('P')}<frames>{met}</frames>", write)[1].attributes.total.f1 == 1
+
+
+def test_frames_that_share_their_first_filler_differ_in_attributes(learn):
+    def write(out, chance):
+        who, trigger = out.span("P", chance.choice(PLACES)), out.span("Met", "met", " not ")
+        for then, flags in (" but ", {"Not": True}), (".", {}):
+            slots = {"a": [who], "b": [out.span("P", chance.choice(PLACES), then)]}
+            out.frame("Met", trigger, slots, attributes=flags)
+
+    body = (
+        '<spans><span name="Met" anchors="Met"/><span name="P"/></spans><frames><frame name="Met">'
+        '<slot name="a" types="P" cardinality="1"/><slot name="b" types="P" maxcardinality="1"/>'
+        '<attribute name="Not"/></frame></frames>'
+    )
+    assert learn(body, write)[1].attributes.total.f1 == 1
+
+
+def test_spans_out_of_reach_are_counted(learn):
+    def write(out, chance):
+        out.words(f"{chance.choice(PLACES)} headache; muscle pain, cramps and spasms.")
+        cover(out, "Sign", 9, 13)
+        for start in 28, 39:
+            cover(out, "Sign", 15, start + 6, fragments=[[15, 21], [start, start + 6]])
+
+    extractor, _ = learn(spans("Sign"), write, 30)
+    assert extractor.model.summary.unused == {
+        "discontinuous spans that share their first fragment with another": 30,
+        "spans that end inside a token, and are learned as all of it": 30,
+    }
+
+
+def test_repeated_documents_do_not_flatter_the_held_out_scores(tmp_path):
+    package = compile_package(REVIEWS / "schema.xml", tmp_path / "reviews")
+    once, twice = (package.train([REVIEWS / "test"] * n).model.summary.scores for n in (1, 2))
+    assert twice["frames"]["total"]["f1"] < min(once["frames"]["total"]["f1"] + 0.1, 0.9)
+
+
+def test_a_few_sentences_repeated_are_learned(learn):
+    def write(out, chance):
+        thing, place = chance.choice([("lamp", "Oslo"), ("door", "Lima"), ("seat", "Kyiv")])
+        a = out.span("Thing", thing, {"lamp": " is in ", "door": " went to "}.get(thing, " left "))
+        out.frame("At", None, {"a": [a], "b": [out.span("Place", place, ".")]})
+
+    body = f"{spans('Thing', 'Place')}<frames>{relation('At', 'Thing', 'Place')}</frames>"
+    assert learn(body, write)[1].frames.total.f1 == 1

@@ -1,4 +1,6 @@
 from pathlib import Path
+from shutil import copyfile
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -7,6 +9,7 @@ from derec.compiler import compile_schema
 from derec.loader import load_package
 from derec.output import Output
 from derec.plan import package_name
+from derec_runtime.atomic import replacing_folder
 from derec_runtime.commands.options import Encoding, From
 from derec_runtime.commands.training_options import (
     Dev,
@@ -95,12 +98,17 @@ def command(
             advice = "Nothing was written. Replace the model with --train CORPUS or --model MODEL."
             raise Error(f"{error}\n{advice}") from None
 
-    if kept and kept != destination:
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        kept.rename(destination)
-    output.write(files, name, backend)
-    if extractor:
-        extractor.save(destination, force=True, bundled=True)
+    with TemporaryDirectory() as staged:
+        if extractor:
+            extractor.save(staged, bundled=True)
+        if kept and kept != destination:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            kept.rename(destination)
+        output.write(files, name, backend)
+        if extractor:
+            with replacing_folder(destination) as new:
+                for file in Path(staged).iterdir():
+                    copyfile(file, new / file.name)
     if extractor and train:
         print(extractor.model.report())
     path = folder if folder.is_absolute() else f"./{folder}"

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from time import perf_counter
 
 from derec_runtime.documents import Document
 from derec_runtime.errors import Error
 from derec_runtime.package import Package
 from derec_runtime.scoring import Report
+from derec_runtime.tables import text_numbers
 from derec_runtime.terminal import quiet
 from derec_runtime.training.summarising import score_in_order
 
@@ -26,7 +28,8 @@ class Split:
 
     def part(self, share: float) -> "Split":
         """Smaller parts lie within larger ones, so a curve shows only the effect of size."""
-        return Split(self.train[: max(round(share * len(self.train)), 1)], self.test)
+        least = 1 + next(place for place, document in enumerate(self.train) if document.spans)
+        return Split(self.train[: max(round(share * len(self.train)), least)], self.test)
 
 
 @dataclass(frozen=True)
@@ -42,17 +45,16 @@ class Trial:
 
 def fold_splits(documents: list[Document], folds: int) -> list[Split]:
     """Documents with the same text share a fold, so that none is tested on its twin."""
-    texts = list(dict.fromkeys(document.text for document in documents))
-    if len(texts) < folds:
-        raise Error(f"{folds} folds need {folds} different documents; the corpus has {len(texts)}")
-    fold = {text: place % folds for place, text in enumerate(texts)}
-    return [
-        Split(
-            [one for one in documents if fold[one.text] != held_out],
-            [one for one in documents if fold[one.text] == held_out],
-        )
-        for held_out in range(folds)
+    numbers = text_numbers(document.text for document in documents)
+    if (count := int(numbers.max()) + 1) < folds:
+        raise Error(f"{folds} folds need {folds} different documents; the corpus has {count}")
+    splits = [
+        Split(list(compress(documents, ~tested)), list(compress(documents, tested)))
+        for tested in (numbers % folds == fold for fold in range(folds))
     ]
+    if not all(any(document.spans for document in split.train) for split in splits):
+        raise Error("all the annotation lies in one fold, so there is too little to cross-validate")
+    return splits
 
 
 def run_trial(

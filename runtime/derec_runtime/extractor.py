@@ -7,7 +7,7 @@ from typing import Any
 
 from .documents import MAX_CHARACTERS, Document, Span
 from .errors import Error
-from .gold import Input, read_gold
+from .gold import Corpus, read_gold
 from .model import Model, check_destination, write_model
 from .prediction.finishing import finish
 from .prediction.pipeline import Pipeline
@@ -65,7 +65,7 @@ class Extractor:
 
     def evaluate(
         self,
-        gold: Iterable[Input] | str | Path,
+        gold: Corpus,
         match: str = "strict",
         *,
         examples: int = 0,
@@ -111,6 +111,10 @@ class Extractor:
                 f" ({', '.join(sorted(given))}), and this input has none; supply them in an .a1 or"
                 ' .ann file, as "spans" in JSON Lines, or as spans=[...]. An empty list is fine'
             )
+        for kind in {span.type for span in document.spans} - self.task.schema.span.keys():
+            if meant := [name for name in given if name.casefold() == kind.casefold()]:
+                cause = f'the type "{kind}" differs from the schema\'s "{meant[0]}" in letter case'
+                raise Error(f"{document.place()}: {cause}")
         try:
             document.text.encode()
         except UnicodeEncodeError as error:

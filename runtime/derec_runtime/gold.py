@@ -1,10 +1,11 @@
 """Annotated documents, made fit to train on and to score against."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from .conform import conform
 from .documents import Document, Frame, Span
@@ -15,6 +16,8 @@ from .schema import Schema, Slot
 from .tally import Tally
 
 Input = str | Path | Document
+Corpus = Iterable[Input | Mapping[str, Any]] | str | Path
+"""Files, folders, documents, and documents in their JSON form."""
 
 
 @dataclass
@@ -25,13 +28,13 @@ class Gold:
 
 
 def read_gold(
-    inputs: Iterable[Input] | str | Path,
+    inputs: Corpus,
     schema: Schema,
     *,
     format: str | None = None,
     encoding: str = "utf-8",
 ) -> Gold:
-    listed = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    listed = as_list(inputs)
     tally = Tally()
     found, problems = read_all(listed, schema, format, encoding, tally)
     documents = conform_annotated(found, schema, tally)
@@ -41,6 +44,12 @@ def read_gold(
     if mismatch := why_unusable(found, documents, schema):
         raise Error(f"{name}: {mismatch}")
     return Gold(documents, tally.dropped)
+
+
+def as_list(corpus: Corpus) -> list[Input]:
+    if isinstance(corpus, str | Path):
+        return [corpus]
+    return [Document.from_dict(one) if isinstance(one, Mapping) else one for one in corpus]
 
 
 def read_all(

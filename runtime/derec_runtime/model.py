@@ -98,7 +98,9 @@ def write_model(folder: Path, model: Model, state: Mapping[str, Any], bundled: b
     files = {name: value for name, value in state.items() if isinstance(value, bytes | Path)}
     rest = {name: value for name, value in state.items() if name not in arrays | files}
     kept = sorted(name for name in files if not (bundled and name.startswith("training.")))
-    text = msgspec.json.encode(msgspec.structs.replace(model, state=rest, files=kept))
+    text = msgspec.json.encode(
+        msgspec.structs.replace(model, state=rest, files=kept), enc_hook=plain
+    )
     with replacing_folder(folder) as new:
         for name in kept:
             if isinstance(file := files[name], Path):
@@ -107,6 +109,12 @@ def write_model(folder: Path, model: Model, state: Mapping[str, Any], bundled: b
                 (new / name).write_bytes(file)
         (new / DESCRIPTION).write_bytes(msgspec.json.format(text) + b"\n")
         np.savez_compressed(new / ARRAYS, allow_pickle=False, **arrays)
+
+
+def plain(value: object) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise Error(f"the backend saved a {type(value).__name__}, which is no array, JSON or bytes")
 
 
 def read_model(folder: Path) -> tuple[Model, dict[str, Any]]:

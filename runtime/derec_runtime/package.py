@@ -1,6 +1,6 @@
 """A generated package's two ways to an extractor: loading a model, and training one."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -12,14 +12,12 @@ from .backends.protocol import BackendChoice
 from .errors import Error
 from .extractor import Extractor
 from .fingerprint import describe, differences
-from .gold import Input, read_gold
+from .gold import Corpus, read_gold
 from .model import DESCRIPTION, Model, read_model
 from .prediction import tokenizer
 from .task import Task
 from .terminal import Progress, steps
 from .training.distillation import label, packaged_teacher
-
-Corpus = Iterable[Input] | str | Path
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -143,3 +143,9 @@ def covered(size: int, start: Ints, stop: Ints) -> Mask:
 
 def sigmoid(logits: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
+
+
+def text_numbers(texts: Iterable[str]) -> Ints:
+    """Equal texts get one number, so that none is held out while its twin is learned."""
+    numbers: dict[str, int] = {}
+    return ints([numbers.setdefault(text, len(numbers)) for text in texts])

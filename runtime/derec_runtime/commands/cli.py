@@ -103,9 +103,10 @@ class Commands:
             )
         if output:
             say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}.")
-        for title, counts in ("These were not read:", unread.dropped), ("The output lacks:", lost):
-            if counts:
-                say("\n".join([title, *tally_lines(counts)]))
+        if ignored := unread.dropped + screen.unknown:
+            say("\n".join(["These were not read:", *tally_lines(ignored)]))
+        if lost:
+            say("\n".join(["The output does not hold these as they were:", *tally_lines(lost)]))
         screen.report()
 
     def evaluate(

@@ -1,6 +1,6 @@
 """Attributes of spans and of decoded frames."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -26,26 +26,38 @@ def owner_pairs(
 ) -> tuple[list[Span | Frame], Pairs]:
     """The parts whose types have attributes, each as a pair of spans.
 
-    A frame is its anchor and its first filler, so that frames on one anchor can differ. A span, or
-    a frame with no filler, is paired with itself.
+    A frame is its anchor and the filler that it shares with the fewest frames on that anchor, so
+    that these can differ. A span, or a frame with no filler, is paired with itself.
     """
     labels = defaultdict(list)
     for index, label in enumerate(task.attribute_labels):
         labels[label.owner == "span", label.type].append(index)
     owners = [part for part in parts if (isinstance(part, Span), part.type) in labels]
     legal = np.zeros((len(owners), len(task.attribute_labels)), bool)
+    ends = [linked_rows(task, owner, row) for owner in owners]
+    shared = Counter(
+        (owner.type, anchor, filler)
+        for owner, (anchor, *fillers) in zip(owners, ends, strict=True)
+        for filler in fillers
+    )
     rows = []
-    for owner, flags in zip(owners, legal, strict=True):
+    for owner, (own, *fillers), flags in zip(owners, ends, legal, strict=True):
         flags[labels[isinstance(owner, Span), owner.type]] = True
-        other = owner
-        if isinstance(owner, Frame):
-            slots = sorted(
-                task.schema.frame[owner.type].linked_slots, key=lambda s: (-s.minimum, s.name)
-            )
-            other = next((one for slot in slots for one in owner.slots.get(slot.name, ())), owner)
-        rows.append([row[span] for span in (anchor_span(owner), anchor_span(other)) if span])
+        counts = [shared[owner.type, own, filler] for filler in fillers]
+        rows.append([own, fillers[counts.index(min(counts))] if fillers else own])
     anchor, filler = ints(rows).reshape(-1, 2).T
     return owners, Pairs(anchor, filler, legal)
+
+
+def linked_rows(task: Task, part: Span | Frame, row: Mapping[Span, int]) -> list[int]:
+    """The anchor and then the fillers, required ones first. A symmetric frame reads forwards."""
+    if isinstance(part, Span):
+        return [row[part]]
+    kind = task.schema.frame[part.type]
+    slots = sorted(kind.linked_slots, key=lambda slot: (-slot.minimum, slot.name))
+    ends = [part, *(filler for slot in slots for filler in part.slots.get(slot.name, ()))]
+    rows = [row[span] for span in map(anchor_span, ends) if span]
+    return sorted(rows) if kind.symmetric else rows
 
 
 def set_attributes(task: Task, owners: Sequence[Span | Frame], scores: Floats) -> None:

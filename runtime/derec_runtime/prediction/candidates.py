@@ -1,6 +1,6 @@
 """The pairs of spans that a backend is asked about, and the pairs of links."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from itertools import combinations
 
@@ -15,6 +15,8 @@ NEAREST = 40
 """How many possible fillers an anchor considers on each side."""
 LEAST, LEAST_APART = 0.01, 0.3
 """How likely two spans must be together to make a pair, within a sentence and across."""
+MOST_LINKS = 30
+"""Of one anchor, where every two of them must be scored for grouping."""
 WHOLE_DOCUMENT = 2**31
 
 
@@ -77,6 +79,25 @@ def sentences(window: Window | None, default: int) -> int:
     if window == "document":
         return WHOLE_DOCUMENT
     return default if window is None else min(window, WHOLE_DOCUMENT)
+
+
+def uncrowded(task: Task, links: list[Link]) -> tuple[list[Link], set[int]]:
+    """Where a frame may hold several links, each anchor's best; and the anchors with more."""
+    sizes = Counter((link.frame, link.anchor) for link in links)
+    crowded = {
+        (frame, anchor)
+        for (frame, anchor), size in sizes.items()
+        if size > MOST_LINKS
+        and [slot.maximum for slot in task.schema.frame[frame].linked_slots] != [1]
+    }
+    if not crowded:
+        return links, set()
+    kept, taken = [], Counter[tuple[str, int]]()
+    for link in sorted(links, key=lambda link: -link.score):
+        taken[site := (link.frame, link.anchor)] += 1
+        if site not in crowded or taken[site] <= MOST_LINKS:
+            kept.append(link)
+    return kept, {anchor for _, anchor in crowded}
 
 
 def sibling_links(task: Task, links: Iterable[Link]) -> tuple[list[tuple[Link, Link]], Groups]:

@@ -11,7 +11,7 @@ import numpy as np
 from ..backends.protocol import AttributeScorer, Scorer
 from ..documents import Document, Frame, Span
 from .attributes import owner_pairs, set_attributes
-from .decoding import MAX_FRAMES, Site, decode
+from .decoding import Site, decode
 from .pipeline import Pipeline, Scores
 
 
@@ -67,9 +67,9 @@ def finish(
     owner = scores.batch.document[scores.table.first].tolist()
     frames: list[list[Frame]] = [[] for _ in documents]
     for site in decode_sites(pipeline, scores, thresholds):
-        if site.bounded:
+        if site.bounded or site.anchor in scores.crowded:
             place = f"{documents[owner[site.anchor]].id or 'text'}: {scores.spans[site.anchor]}"
-            warn(f"{place} anchors too many frames; kept the best {MAX_FRAMES}", stacklevel=1)
+            warn(f"{place} has too many fillers or frames; kept the best", stacklevel=1)
         for frame in site.frames or ():
             raw, frame.confidence = frame.confidence, calibration(frame.confidence)
             if raw >= thresholds.frame and frame.confidence >= min_confidence:
@@ -86,8 +86,9 @@ def finish(
             spans[owner[row]].append(span)
 
     if pipeline.task.attribute_labels and isinstance(scorer, AttributeScorer):
-        parts: list[Span | Frame] = [*chain(*spans), *chain(*frames)]
         rows = {span: row for row, span in scores.spans.items()}
+        known = [span for span in chain(*scores.given, *spans) if span in rows]
+        parts: list[Span | Frame] = [*known, *chain(*frames)]
         owners, pairs = owner_pairs(pipeline.task, parts, rows)
         if owners:
             found = np.asarray(scorer.score_attributes(scores.batch, scores.table, pairs))

@@ -12,12 +12,13 @@ from ..documents import Document, Span
 from ..tables import Batch, Floats, Ints, Spans
 from ..task import Task
 from ..training.habits import Habits, overlapping
-from .candidates import PairFilter, sibling_links
+from .candidates import PairFilter, sibling_links, uncrowded
 from .decoding import Link
 from .segmentation import Segmenter
 
 FLOOR = 0.1
 """No threshold is lower, so spans and links under it are dropped at once."""
+GROUPS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Scores:
     """Each document's given spans."""
     links: list[Link]
     siblings: list[tuple[Link, Link, float]]
+    crowded: set[int]
+    """The anchors that had too many links to keep them all."""
 
 
 class Pipeline:
@@ -89,7 +92,9 @@ class Pipeline:
             for a, b, x, p in found
             if a in spans and b in spans and x < len(rules)
         ]
-        return Scores(batch, table, spans, given, links, self.siblings(scorer, batch, table, links))
+        links, crowded = uncrowded(self.task, links)
+        siblings = self.siblings(scorer, batch, table, links)
+        return Scores(batch, table, spans, given, links, siblings, crowded)
 
     def within_window(self, scores: Scores) -> Scores:
         """Scores that were made with a wider window, without the links that this one rules out."""
@@ -133,9 +138,7 @@ class Pipeline:
     def typed_given_spans(self, document: Document) -> list[Span]:
         classes, given = self.task.span_classes, self.task.schema.given
         return [
-            classes[s.type](
-                s.type, s.start, s.end, s.text, s.id, s.confidence, s.fragments, dict(s.attributes)
-            )
+            classes[s.type](s.type, s.start, s.end, s.text, s.id, s.confidence, s.fragments)
             for s in document.spans
             if s.type in given
         ]
@@ -169,17 +172,21 @@ class Pipeline:
         siblings, groups = sibling_links(self.task, links)
         if not siblings or not isinstance(scorer, GroupScorer):
             return []
-        scores = np.asarray(scorer.score_groups(batch, table, groups)).tolist()
+        parts = np.array_split(np.arange(len(groups)), len(groups) // GROUPS_AT_ONCE + 1)
+        scores = np.concatenate(
+            [scorer.score_groups(batch, table, groups[rows]) for rows in parts]
+        ).tolist()
         return [(a, b, score) for (a, b), score in zip(siblings, scores, strict=True)]
 
 
 def join_fragments(spans: dict[int, Span], joins: list[tuple[int, int]]) -> None:
     """Grow each first fragment into the whole span, and take the later fragments out of play."""
-    following = {a: b for a, b in reversed(joins) if a in spans and b in spans}
+    joins = [(a, b) for a, b in joins if a in spans and b in spans]
+    following = dict(reversed(joins))
     for row in sorted(following, reverse=True):
         head, tail = spans[row], spans[following[row]]
         head.fragments = ((head.start, head.end), *(tail.fragments or [(tail.start, tail.end)]))
         head.end, head.text = tail.end, f"{head.text} {tail.text}"
         head.confidence = min(head.confidence, tail.confidence)
-    for row in set(following.values()):
+    for row in {tail for _, tail in joins}:
         del spans[row]

@@ -17,6 +17,7 @@ from .tokenizer import tokenize
 LONGEST_SENTENCE = 250
 """In tokens. Text with no sentence ends is cut here, so that its cost stays linear."""
 STRETCH = 20_000
+WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]")
 LINE_BREAK = re.compile(r"\n\s*")
 
 Tokenizer = Callable[[str], Sequence[tuple[int, int]]]
@@ -111,7 +112,9 @@ def sentence_starts(language: str, text: str) -> list[int]:
     """With many brackets, sentencex takes quadratic time, so it gets a stretch at a time."""
     starts, at = [0], 0
     while True:
-        found = sentencex.get_sentence_boundaries(language, text[at : at + STRETCH])
+        # It also panics on a wide space between an initial and its full stop.
+        stretch = WIDE_SPACE.sub(" ", text[at : at + STRETCH])
+        found = sentencex.get_sentence_boundaries(language, stretch)
         starts += [at + sentence["start_index"] for sentence in found[1:]]
         if at + STRETCH >= len(text):
             return starts

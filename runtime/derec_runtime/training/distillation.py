@@ -1,7 +1,6 @@
 """A trained teacher labels plain text, for a faster student to learn from."""
 
 import sys
-from collections.abc import Iterable
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from uuid import uuid4
 from .. import formats
 from ..documents import Document
 from ..errors import Error
-from ..gold import Input, read_gold
+from ..gold import Corpus, as_list, read_gold
 from ..schema import Schema
 from ..terminal import Progress
 
@@ -40,14 +39,14 @@ def packaged_teacher(name: str) -> Any:
 
 def label(
     teacher: Any,
-    texts: Iterable[Input] | str | Path,
+    texts: Corpus,
     schema: Schema,
     encoding: str,
     progress: Progress,
 ) -> list[Document]:
     """The teacher may be of another package, so documents pass between the two as JSON."""
     documents: list[Document] = []
-    for one in [texts] if isinstance(texts, str | Path) else texts:
+    for one in as_list(texts):
         documents += (
             [one] if isinstance(one, Document) else formats.read([one], schema, encoding=encoding)
         )

@@ -60,6 +60,7 @@ def token_keys(
 ) -> tuple[dict[Span, list[Key]], Counter[str]]:
     """Each span's fragments as (first token, last token, type), widened to whole tokens."""
     keys = {}
+    heads: dict[Key, list[Key]] = {}
     dropped: Counter[str] = Counter()
     bounds = np.searchsorted(batch.document, np.arange(len(documents) + 1)).tolist()
     for document, low, high in zip(documents, bounds, bounds[1:], strict=False):
@@ -78,8 +79,13 @@ def token_keys(
                 dropped["spans that hold only white space"] += 1
             elif not given and any(batch.sentence[a] != batch.sentence[b] for a, b, _ in found):
                 dropped["spans that run over the end of a sentence"] += 1
+            elif len(found) > 1 and heads.setdefault(found[0], found) != found:
+                dropped["discontinuous spans that share their first fragment with another"] += 1
             else:
                 keys[span] = found
+                start, end = batch.start[found[0][0]], batch.end[found[-1][1]]
+                if not given and (start < span.start or end > span.end):
+                    dropped["spans that end inside a token, and are learned as all of it"] += 1
     return keys, dropped
 
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from ..backends.protocol import CrossFitter, Scorer, Training
 from ..documents import Document
+from ..errors import Error
 from ..gold import Gold
 from ..model import Model
 from ..prediction.finishing import finish
 from ..prediction.pipeline import Pipeline
-from ..tables import Batch
+from ..tables import Batch, text_numbers
 from ..task import Task
 from ..terminal import Progress
 from .examples import Examples, align
@@ -47,6 +48,8 @@ def train(task: Task, build: Callable[[], Any], model: Model, job: Job) -> tuple
     backend = build()
     job.progress("segmenting")
     documents, habits = survey(task, backend, job.gold.documents, cut=job.dev is None)
+    if not documents:
+        raise Error("the corpus has no text but white space")
     pipeline = Pipeline(task, backend, habits)
     documents = shuffled(documents, model.seed)
     fitter = Fitter(pipeline, job, model.seed)
@@ -82,7 +85,11 @@ def train(task: Task, build: Callable[[], Any], model: Model, job: Job) -> tuple
 
 
 def shuffled(documents: Sequence[Document], seed: int) -> list[Document]:
-    return [documents[index] for index in np.random.default_rng(seed).permutation(len(documents))]
+    """In a random order, but with equal texts side by side."""
+    mixed = [documents[index] for index in np.random.default_rng(seed).permutation(len(documents))]
+    return [
+        mixed[index] for index in np.argsort(text_numbers(one.text for one in mixed), kind="stable")
+    ]
 
 
 class Fitter:
@@ -98,12 +105,13 @@ class Fitter:
     ) -> tuple[Scorer, list[Document], Batch, str]:
         """Return a scorer, documents that it never saw with their batch, and the method."""
         scorer, dev = backend, self.job.dev
-        if dev or len(documents) == 1:
+        numbers = text_numbers(one.text for one in documents)
+        if dev or not numbers.any():
             held_out, method = (dev.documents, "the dev documents") if dev else ([], "")
             backend.fit(self.training(documents, held_out))
         elif isinstance(backend, CrossFitter):
             training = self.training(documents, [])
-            folds = np.arange(len(training.examples.batch.texts)) % training.folds
+            folds = text_numbers(training.examples.batch.texts) % training.folds
             scorer = backend.cross_fit(training, folds)
             # The batch starts with these documents, so their folds are the same.
             batch = (
@@ -114,9 +122,8 @@ class Fitter:
             return scorer, documents, batch, f"{training.folds}-fold cross-validation"
         else:
             sizes = np.cumsum([len(one.spans) + len(one.frames) + 1 for one in documents])
-            count = max(
-                int(np.searchsorted(sizes, min(HELD_OUT_SHARE * sizes[-1], MOST_HELD_OUT))), 1
-            )
+            share = np.searchsorted(sizes, min(HELD_OUT_SHARE * sizes[-1], MOST_HELD_OUT))
+            count = int(np.searchsorted(numbers, max(numbers[share], 1)))
             held_out, method = documents[:count], f"{count:,} of the documents"
             scorer = build() if getattr(backend, "refits", True) else backend
             scorer.fit(self.training(documents[count:], held_out))
@@ -136,7 +143,10 @@ class Fitter:
 
         job, examples = self.job, self.examples(documents + self.job.silver)
         self.dropped = examples.dropped
-        folds = min(3 if len(examples.batch.words) > LARGE_CORPUS else 5, len(documents))
+        folds = min(
+            3 if len(examples.batch.words) > LARGE_CORPUS else 5,
+            len({one.text for one in documents}),
+        )
         return Training(
             examples, self.seed, folds, job.progress, held_out_f1, job.start_from, job.checkpoint
         )
@@ -153,6 +163,6 @@ def survey(
         batch = pipeline.segment(documents)
     habits = find_habits(task, batch, align(task, documents, batch), abbreviations)
     habits = replace(habits, window=getattr(backend, "window", habits.window))
-    if cut and len(documents) < ENOUGH_DOCUMENTS:
+    if cut and len(set(batch.texts)) < ENOUGH_DOCUMENTS:
         documents = split_long(documents, batch)
     return [document for document in documents if document.text.strip()], habits

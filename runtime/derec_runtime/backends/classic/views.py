@@ -66,6 +66,7 @@ class Scene:
         """The skeleton, with a mark for each run of other words."""
         other = ~self.is_function & ~self.in_landmark
         repeated = other & np.append(False, other[:-1])
+        repeated[self.text.batch.bounds[:-1]] = False
         marks = np.where(other, np.uint64(1), self.roles)
         return Sequences(marks, (self.starts >= 0) | self.is_function | (other & ~repeated))
 

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-import numpy as np
 from msgspec import Meta
 
-from ...tables import Batch, Ints
+from ...tables import Ints, text_numbers
 from ...task import Task
 from ..classic.probe import feature_digests
 from ..protocol import Training
@@ -31,8 +30,8 @@ class Linear(Scorer):
         self.settings = settings
 
     def fit(self, training: Training) -> None:
-        batch: Batch = training.examples.batch
-        self.cross_fit(training, np.arange(len(batch.texts)) % training.folds)
+        texts = training.examples.batch.texts
+        self.cross_fit(training, text_numbers(texts) % training.folds)
 
     def cross_fit(self, training: Training, folds: Ints) -> Scorer:
         from .learning import learn

@@ -23,7 +23,7 @@ LAYER_SHARE = 0.02
 """A layer of nested spans gets a CRF when it holds this share of all spans."""
 CRF_PENALTY = 5.0
 FEW, PLENTY = 100, 2_000
-"""Counts of spans. With fewer than plenty, the penalties shrink, or nothing would seem likely."""
+"""Counts of examples. With fewer than plenty, the penalties shrink, or nothing would seem likely."""
 STRENGTH = {
     "spans": 0.5,
     "links": 0.1,
@@ -111,6 +111,11 @@ class Learner:
         self.progress("typing spans")
         proposals = scorer.propose(batch, features)
         rows = with_missing(proposals, kinds, PROPOSED)
+        if len(rows) < 2 * len(kinds):
+            # A CRF that hardly errs gives no examples of a wrong span, so random tokens stand in.
+            tokens = np.unique(self.random.integers(len(batch.words), size=2 * len(kinds)))
+            kind = self.random.choice(scorer.kind, len(tokens))
+            rows = with_missing(rows, Spans.of(tokens, tokens, kind, 0 * tokens), 2 * PROPOSED)
         row = {key: index for index, key in enumerate(rows.triples())}
         targets = np.zeros((len(rows), 1 + len(scorer.kind_of_type)), bool)
         for first, last, kind in gold.triples():
@@ -164,10 +169,10 @@ class Learner:
             by_head(pairs.legal[rows], scorer.heads),
             1 / share[rows],
         )
-        if self.folds > 1:
-            self.progress("weighing rival links")
-            contest = scorer.contest(scene, pairs)
-            right = targets[contest.pair, contest.label, None]
+        self.progress("weighing rival links")
+        contest = scorer.contest(scene, pairs)
+        right = targets[contest.pair, contest.label, None]
+        if self.folds > 1 and min(right.sum(), (~right).sum()) >= FEW:
             self.fit("rivals", contest.features(), spans.first[contest.anchor], right)
 
     def groups(self) -> None:

@@ -65,10 +65,9 @@ class Vectors(nn.Module):
         nn.init.zeros_(self.change.weight)
 
     def forward(self, ids: Tensor) -> Tensor:
-        vectors: Tensor = self.project(self.dropout(self.table[ids])) + env(
-            "CH", 3.0
-        ) * self.change(self.row[ids])
-        return vectors
+        fixed: Tensor = self.project(self.dropout(self.table[ids]))
+        learned: Tensor = self.change(self.row[ids])
+        return fixed + learned
 
     def folded(self) -> nn.Embedding:
         """The same vectors as one small table."""
