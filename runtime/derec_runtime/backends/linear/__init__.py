@@ -8,9 +8,9 @@ from msgspec import Meta
 
 from ...tables import Ints, text_numbers
 from ...task import Task
-from ..classic.probe import feature_digests
+from ..classic.probe import FeatureSet, feature_digests
 from ..protocol import Training
-from .scorer import FeatureSet, Parts, Scorer
+from .scorer import Parts, Scorer
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 

@@ -8,7 +8,6 @@ in use. The model is the mean of the folds' weights, and needs no further fit.
 import numpy as np
 
 from ...tables import Floats, Ints, Mask, Spans, covered
-from ..classic.columns import MIX
 from ..classic.crf_fitting import Sentences
 from ..classic.fitting import fit_logistic
 from ..classic.lexicon import function_words
@@ -24,13 +23,7 @@ LAYER_SHARE = 0.02
 CRF_PENALTY = 5.0
 FEW, PLENTY = 100, 2_000
 """Counts of examples. With fewer than plenty, the penalties shrink, or nothing would seem likely."""
-STRENGTH = {
-    "spans": 0.5,
-    "links": 0.1,
-    "rivals": 0.1,
-    "groups": 0.2,
-    "attributes": 0.3,
-}
+STRENGTH = {"spans": 0.5, "links": 0.1, "rivals": 0.1, "groups": 0.2, "attributes": 0.3}
 
 
 def learn(scorer: Scorer, training: Training, regularisation: float, iterations: int) -> None:
@@ -78,43 +71,47 @@ class Learner:
         )
 
     def spans(self, iterations: int) -> Spans:
-        """Learn spans, and return the held-out candidates, with the given and the gold spans."""
-        scorer, batch = self.scorer, self.batch
+        """Learn spans, and return the held-out candidates together with the given spans."""
         gold = self.examples.spans[self.examples.spans.given < 0]
         if not len(gold):
-            return batch.given
-        kinds = Spans.merge(
-            [Spans.of(gold.first, gold.last, scorer.kind_of_type[gold.type], gold.score)]
-        )
+            return self.batch.given
+        kind = self.scorer.kind_of_type[gold.type]
+        kinds = Spans.merge([Spans.of(gold.first, gold.last, kind, gold.score)])
         kinds = kinds[kinds.distinct()]
+        found = self.typed(self.proposals(kinds, iterations), kinds, gold)
+        complete = with_missing(found, gold, 0.5)
+        # With so few right candidates, links would have little to learn from.
+        scarce = len(found) + len(gold) - len(complete) < min(FEW, 0.9 * len(gold))
+        return Spans.merge([self.batch.given, complete if scarce else found])
+
+    def proposals(self, kinds: Spans, iterations: int) -> Spans:
         self.progress("finding spans")
-        text = scorer.text(batch)
-        self.parts.weights["stems"] = count_stems(
-            text.stems[:-1] * MIX, kinds, self.token_fold, self.folds
-        )
+        scorer, batch, text = self.scorer, self.batch, self.scorer.text(self.batch)
+        self.parts.weights["stems"] = count_stems(text, kinds, self.token_fold, self.folds)
         scorer.recall(text)
         features = scorer.token_features(batch)
-        sentences = Sentences(features, batch.bounds, 2)
-        for layer in self.layers(kinds):
-            self.parts.layers.append(
-                sentences.fit(
-                    layer,
-                    int(scorer.kind.max()) + 1,
-                    self.token_fold[batch.bounds[:-1]],
-                    self.folds,
-                    c2=CRF_PENALTY * self.regularisation,
-                    max_iterations=iterations,
-                )
+        sentences = Sentences(features, batch.bounds, least=2)
+        self.parts.layers = [
+            sentences.fit(
+                layer,
+                int(scorer.kinds.max()) + 1,
+                self.token_fold[batch.bounds[:-1]],
+                self.folds,
+                c2=CRF_PENALTY * self.regularisation,
+                max_iterations=iterations,
             )
-        del sentences
+            for layer in self.layers(kinds)
+        ]
+        return scorer.propose(batch, features)
 
+    def typed(self, proposals: Spans, kinds: Spans, gold: Spans) -> Spans:
         self.progress("typing spans")
-        proposals = scorer.propose(batch, features)
+        scorer, batch = self.scorer, self.batch
         rows = with_missing(proposals, kinds, PROPOSED)
         if len(rows) < 2 * len(kinds):
             # A CRF that hardly errs gives no examples of a wrong span, so random tokens stand in.
             tokens = np.unique(self.random.integers(len(batch.words), size=2 * len(kinds)))
-            kind = self.random.choice(scorer.kind, len(tokens))
+            kind = self.random.choice(scorer.kinds, len(tokens))
             rows = with_missing(rows, Spans.of(tokens, tokens, kind, 0 * tokens), 2 * PROPOSED)
         row = {key: index for index, key in enumerate(rows.triples())}
         targets = np.zeros((len(rows), 1 + len(scorer.kind_of_type)), bool)
@@ -123,13 +120,10 @@ class Learner:
         legal = np.ones_like(targets)
         legal[:, 1:] = targets[:, :1] & (scorer.kind_of_type == rows.type[:, None])
         if len(proposals) >= len(kinds):
+            # Spans that the CRF missed teach types. As spans, they would flatter low scores.
             legal[:, 0] = rows.score > PROPOSED
         self.fit("spans", scorer.span_features(batch, rows), rows.first, targets, legal)
-        found = scorer.type_proposals(batch, proposals)
-        complete = with_missing(found, gold, 0.5)
-        # With so few right candidates, links would have little to learn from.
-        scarce = len(found) + len(gold) - len(complete) < min(FEW, 0.9 * len(gold))
-        return Spans.merge([batch.given, complete if scarce else found])
+        return scorer.type_proposals(batch, proposals)
 
     def layers(self, spans: Spans) -> list[Spans]:
         """Spans that do not overlap within a layer, the shortest in the first."""
@@ -198,7 +192,7 @@ class Learner:
 
 
 def with_missing(found: Spans, gold: Spans, score: float) -> Spans:
-    """The spans found, and at a low score the gold spans that are not among them."""
+    """The spans found, and at this score the gold spans that are not among them."""
     known = set(found.triples())
     missing = gold[np.array([key not in known for key in gold.triples()], bool)]
     scores = np.full(len(missing), score)

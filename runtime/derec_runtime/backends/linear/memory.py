@@ -7,11 +7,13 @@ will be in use, and the other features learn to stand in for them.
 import numpy as np
 
 from ...tables import Ints, Spans, covered
-from ..classic.columns import Column, binned
+from ..classic.columns import MIX, binned
+from ..classic.tokens import Text
 from ..classic.weights import Weights
 
 
-def count_stems(stems: Column, kinds: Spans, fold: Ints, folds: int) -> Weights:
+def count_stems(text: Text, kinds: Spans, fold: Ints, folds: int) -> Weights:
+    stems = text.stems[:-1] * MIX
     keys, row = np.unique(stems, return_inverse=True)
     marks = [np.ones(len(stems), bool)]
     for kind in range(2):
@@ -19,12 +21,14 @@ def count_stems(stems: Column, kinds: Spans, fold: Ints, folds: int) -> Weights:
         marks.append(covered(len(stems), spans.first, spans.last + 1))
     counts = np.zeros((folds, len(keys), len(marks)), np.float32)
     np.add.at(counts, (fold, row), np.transpose(marks))
-    return Weights(keys, np.minimum(counts.sum(axis=0) - counts, 60_000))
+    return Weights(keys, np.minimum(counts.sum(axis=0) - counts, np.finfo(np.float16).max))
 
 
-def familiarity(counts: Weights, stems: Column, fold: Ints | None) -> Ints:
+def familiarity(counts: Weights, text: Text, fold: Ints | None) -> Ints:
     """A category for each token, from its stem's count and its share in spans."""
-    rows = counts.index(stems) + (0 if fold is None else fold * (len(counts.keys) + 1))
+    rows = counts.index(text.stems[:-1] * MIX) + (
+        0 if fold is None else fold * (len(counts.keys) + 1)
+    )
     seen, *inside = counts.table[rows].T
     category = binned(seen, 0.1, 1.5, 4.5)
     for count in inside:

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from ...tables import Batch, Floats, Groups, Ints, Pairs, Spans, sigmoid
 from ...task import Task
-from ..classic.columns import MIX
 from ..classic.crf import CRF, Lattice
 from ..classic.lexicon import Lexicon, snowball
 from ..classic.probe import FeatureSet
@@ -24,14 +23,13 @@ from ..heads import attribute_heads, link_heads
 from .memory import familiarity
 from .rivals import Contest
 
-__all__ = ["FeatureSet", "Parts", "Scorer"]
-
 PROPOSED = 0.02
 """The least marginal probability at which a CRF's span gets a closer look."""
 CANDIDATE = 0.05
 """The least probability at which a typed span may be linked."""
 PAIRS_AT_ONCE = 20_000
 FAINT = 0.003
+"""Weights this close to 0 are not stored."""
 
 
 @dataclass
@@ -42,7 +40,7 @@ class Parts:
     layers: list[CRF] = field(default_factory=list)
     """A CRF for each depth of nesting."""
     weights: dict[str, Weights] = field(default_factory=dict)
-    """For spans, links, rivals, groups and attributes, where training had any examples."""
+    """For stems, spans, links, rivals, groups and attributes, where training had any examples."""
 
     def averaged(self) -> Parts:
         weights = {name: one.averaged(FAINT) for name, one in self.weights.items()}
@@ -77,11 +75,11 @@ class Scorer:
         self.parts = Parts()
         self.last_text: Text | None = None
         self.triggers = np.array([name in task.triggers for name in task.span_types])
-        self.predicted = np.array([name not in task.schema.given for name in task.span_types])
+        predicted = np.array([name not in task.schema.given for name in task.span_types])
         # The CRFs know two kinds of span, triggers and the rest, which keeps them small.
-        self.kind = np.unique(self.triggers[self.predicted], return_inverse=True)[1]
+        self.kinds = np.unique(self.triggers[predicted], return_inverse=True)[1]
         self.kind_of_type = np.full(len(task.span_types), -1)
-        self.kind_of_type[self.predicted] = self.kind
+        self.kind_of_type[predicted] = self.kinds
         self.heads = link_heads(task)[0]
 
     @cached_property
@@ -102,9 +100,7 @@ class Scorer:
     def recall(self, text: Text) -> None:
         if "stems" in self.parts.weights:
             fold = self.fold(text.batch, np.arange(text.edge))
-            text.familiarity[:-1] = familiarity(
-                self.parts.weights["stems"], text.stems[:-1] * MIX, fold
-            )
+            text.familiarity[:-1] = familiarity(self.parts.weights["stems"], text, fold)
 
     def fold(self, batch: Batch, tokens: Ints) -> Ints | None:
         return None if self.folds is None else self.folds[batch.document[tokens]]
