@@ -89,7 +89,9 @@ def check_destination(folder: Path, force: bool) -> None:
     if others := sorted(names - own):
         raise Error(f'{folder}: holds "{others[0]}", which is no part of a model; use a new folder')
     if names and not force:
-        raise Error(f"{folder}: holds a model already; use --force to replace it")
+        raise Error(
+            f"{folder}: holds a model already; replace it with --force (in Python, force=True)"
+        )
 
 
 def write_model(folder: Path, model: Model, state: Mapping[str, Any], bundled: bool) -> None:

@@ -12,6 +12,7 @@ from itertools import groupby
 import numpy as np
 import Stemmer
 
+from ...errors import Error
 from ...prediction.tokenizer import tokenize
 from ...tables import Ints, Mask, expand, ints
 from .columns import Column, Sequences, key
@@ -22,12 +23,25 @@ FUNCTION_WORDS = 100
 DIGIT = re.compile(r"\d")
 
 
-def snowball(language: str) -> Callable[[str], str]:
-    """The language's stemmer or, where it has none, the first five letters."""
+def stemmer_for(language: str) -> str:
+    """The language if Snowball has a stemmer for it, and else nothing.
+
+    A model stores this, so that a stemmer which is added later does not change its features.
+    """
     try:
-        stem: Callable[[str], str] = Stemmer.Stemmer(language, 0).stemWord
+        Stemmer.Stemmer(language)
     except KeyError:
+        return ""
+    return language
+
+
+def snowball(name: str) -> Callable[[str], str]:
+    """With no stemmer, a word's first five letters are its stem."""
+    if not name:
         return lambda word: word[:5]
+    if not stemmer_for(name):
+        raise Error(f'the model needs the stemmer for "{name}"; run: pip install -U pystemmer')
+    stem: Callable[[str], str] = Stemmer.Stemmer(name, 0).stemWord
     return stem
 
 

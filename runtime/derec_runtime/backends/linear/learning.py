@@ -10,7 +10,7 @@ import numpy as np
 from ...tables import Floats, Ints, Mask, Spans, covered
 from ..classic.crf_fitting import Sentences
 from ..classic.fitting import fit_logistic
-from ..classic.lexicon import function_words
+from ..classic.lexicon import function_words, stemmer_for
 from ..classic.weights import Hashed
 from ..heads import attribute_heads, by_head
 from ..protocol import Training
@@ -22,7 +22,7 @@ LAYER_SHARE = 0.02
 """A layer of nested spans gets a CRF when it holds this share of all spans."""
 CRF_PENALTY = 5.0
 FEW, PLENTY = 100, 2_000
-"""Counts of examples. With fewer than plenty, the penalties shrink, or nothing would seem likely."""
+"""Counts of examples. With fewer than plenty, the penalties shrink, or nothing seems likely."""
 STRENGTH = {"spans": 0.5, "links": 0.1, "rivals": 0.1, "groups": 0.2, "attributes": 0.3}
 
 
@@ -48,6 +48,7 @@ class Learner:
         self.folds = int(scorer.folds.max()) + 1
         gold = self.examples.spans
         in_span = covered(len(self.batch.words), gold.first, gold.last + 1)
+        self.parts.stemmer = stemmer_for(scorer.task.language)
         self.parts.function_words = function_words(self.batch.words, in_span)
 
     def fit(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,7 @@ FAINT = 0.003
 class Parts:
     """What `linear` learns."""
 
+    stemmer: str = ""
     function_words: list[str] = field(default_factory=list)
     layers: list[CRF] = field(default_factory=list)
     """A CRF for each depth of nesting."""
@@ -44,11 +45,11 @@ class Parts:
 
     def averaged(self) -> Parts:
         weights = {name: one.averaged(FAINT) for name, one in self.weights.items()}
-        return Parts(self.function_words, [crf.averaged(FAINT) for crf in self.layers], weights)
+        return replace(self, layers=[crf.averaged(FAINT) for crf in self.layers], weights=weights)
 
     def save(self) -> dict[str, Any]:
-        state = {"function_words": self.function_words, "layers": len(self.layers)}
-        state["classifiers"] = list(self.weights)
+        state: dict[str, Any] = {"stemmer": self.stemmer, "function_words": self.function_words}
+        state |= {"layers": len(self.layers), "classifiers": list(self.weights)}
         for depth, crf in enumerate(self.layers):
             state |= crf.save(f"layer{depth}")
         for name, weights in self.weights.items():
@@ -58,6 +59,7 @@ class Parts:
     @classmethod
     def load(cls, state: Mapping[str, Any]) -> Parts:
         return cls(
+            state["stemmer"],
             state["function_words"],
             [CRF.load(state, f"layer{depth}") for depth in range(state["layers"])],
             {name: Weights.load(state, name) for name in state["classifiers"]},
@@ -85,7 +87,7 @@ class Scorer:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(
-            snowball(self.task.language), self.parts.function_words, self.task.gazetteers
+            snowball(self.parts.stemmer), self.parts.function_words, self.task.gazetteers
         )
 
     def text(self, batch: Batch) -> Text:
