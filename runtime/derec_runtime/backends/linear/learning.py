@@ -112,8 +112,8 @@ class Learner:
         if len(rows) < 2 * len(kinds):
             # A CRF that hardly errs gives no examples of a wrong span, so random tokens stand in.
             tokens = np.unique(self.random.integers(len(batch.words), size=2 * len(kinds)))
-            kind = self.random.choice(scorer.kinds, len(tokens))
-            rows = with_missing(rows, Spans.of(tokens, tokens, kind, 0 * tokens), 2 * PROPOSED)
+            drawn = self.random.choice(scorer.kinds, len(tokens))
+            rows = with_missing(rows, Spans.of(tokens, tokens, drawn, 0 * tokens), 2 * PROPOSED)
         row = {key: index for index, key in enumerate(rows.triples())}
         targets = np.zeros((len(rows), 1 + len(scorer.kind_of_type)), bool)
         for first, last, kind in gold.triples():
