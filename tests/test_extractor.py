@@ -211,7 +211,7 @@ def test_a_package_with_no_model_trains_itself(call, tmp_path):
         "1 frames that break the schema",
         '1 spans of the undeclared type "Colour"',
         'No examples to learn from: frame "Group"',
-        "Held-out scores, by 5-fold cross-validation",
+        "Held-out scores, by 10-fold cross-validation",
     ):
         assert line in outcome.out
     assert "iterations=20" in call(package.main, "info", "--model", model).out

@@ -28,8 +28,9 @@ from .tuning import Tuner
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 1_500
 """Spans and frames. That many are enough to tune on."""
-LARGE_CORPUS = 60_000
-"""In tokens. Past this, three folds teach as much as five do."""
+FOLDS = {30_000: 10, 60_000: 5}
+"""By the corpus's size in tokens, and 3 past that. The less each fold lacks, the more its scores
+are like the final model's; and the larger the corpus, the less that matters."""
 
 
 @dataclass(frozen=True)
@@ -143,10 +144,8 @@ class Fitter:
 
         job, examples = self.job, self.examples(documents + self.job.silver)
         self.dropped = examples.dropped
-        folds = min(
-            3 if len(examples.batch.words) > LARGE_CORPUS else 5,
-            len({one.text for one in documents}),
-        )
+        folds = next((n for size, n in FOLDS.items() if len(examples.batch.words) <= size), 3)
+        folds = min(folds, len({one.text for one in documents}))
         return Training(
             examples, self.seed, folds, job.progress, held_out_f1, job.start_from, job.checkpoint
         )
