@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
+from derec_runtime.errors import Error
 from derec_runtime.package import Package
 
 from .imports import runtime_imports
@@ -26,9 +27,12 @@ def load_package(files: Mapping[str, str]) -> Package:
     name = f"derec_compiled_{uuid4().hex}"
     sources = (text for file, text in own.items() if file.endswith(".py"))
     for module in runtime_imports(sources):
-        sys.modules[f"{name}._runtime.{module}"] = importlib.import_module(
-            f"derec_runtime.{module}"
-        )
+        try:
+            ours = importlib.import_module(f"derec_runtime.{module}")
+        except ModuleNotFoundError as error:
+            advice = "install derec's `neural` extra, as in: pip install '.[neural]'"
+            raise Error(f"running this backend needs {error.name}; {advice}") from None
+        sys.modules[f"{name}._runtime.{module}"] = ours
     with TemporaryDirectory() as folder:
         for file, text in own.items():
             Path(folder, file).write_text(text, "utf-8")

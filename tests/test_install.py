@@ -63,3 +63,11 @@ def test_from_the_wheel_and_a_git_url_to_an_extractor_that_needs_no_derec(tmp_pa
     install(compiler.parent, "--force-reinstall", "--no-deps", f"git+{repository.as_uri()}")
     shutil.move(tmp_path / "elsewhere", tmp_path / "absa_extractor")
     run(*compile, "--check", cwd=tmp_path)
+    for backend, advice in ("rnn", "`neural` extra"), ("paper", "python -m spacy download"):
+        command = *compile, "--train", REVIEWS / "test", "--backend", backend
+        done = subprocess.run(command, cwd=tmp_path, check=False, capture_output=True, text=True)
+        assert (done.returncode, advice in done.stderr, "Traceback" in done.stderr) == (
+            1,
+            True,
+            False,
+        )

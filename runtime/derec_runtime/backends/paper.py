@@ -11,6 +11,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
+from ..errors import Error
 from ..prediction.segmentation import sentence_starts
 from ..tables import Batch, Floats, Pairs, Spans
 from ..task import Task
@@ -40,11 +41,13 @@ class Paper:
         iterations: Annotated[int, Meta(ge=1, le=10_000)] = 50
 
     def __init__(self, task: Task, settings: Settings, features: FeatureSet) -> None:
-        from nltk.stem import PorterStemmer
-        from nltk.tokenize import NLTKWordTokenizer
-
-        self.task, self.settings, self.features = task, settings, features
         self.parser = load_parser(settings.parser)
+        try:
+            from nltk.stem import PorterStemmer
+            from nltk.tokenize import NLTKWordTokenizer
+        except ImportError:
+            raise Error("this backend needs NLTK; install it with: pip install nltk") from None
+        self.task, self.settings, self.features = task, settings, features
         self.stem, self.tokenizer = PorterStemmer().stem, NLTKWordTokenizer()
         self.crfs: dict[str, CRF] = {}
         self.svm: Weights | None = None

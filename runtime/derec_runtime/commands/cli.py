@@ -144,7 +144,7 @@ def counted(documents: Iterable[Document]) -> Iterator[Document]:
     due = monotonic() + 3
     for count, document in enumerate(documents, 1):
         if monotonic() > due:
-            say(f"Predicting: {count:,} documents so far")
+            say(f"Predicting: at document {count:,}")
             due = monotonic() + 10
         yield document
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 from numpy.typing import ArrayLike
 
 from ...errors import Error
@@ -31,8 +32,6 @@ def contents(file: bytes | Path) -> bytes:
 
 
 def onnx_runner(state: Mapping[str, Any]) -> Runner:
-    import onnxruntime
-
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
