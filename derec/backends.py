@@ -18,6 +18,7 @@ CLASSIC_NEEDS = (
     "scikit-learn>=1.5",
     "scipy>=1.13",
     "sklearn-crfsuite>=0.5",
+    "threadpoolctl>=3.5",
 )
 PARSER_NEEDS = ("networkx>=3.2", "spacy>=3.8,<4")
 NEURAL_NEEDS = ("onnxruntime>=1.20", "tokenizers>=0.21")

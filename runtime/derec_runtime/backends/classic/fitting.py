@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 from ...tables import Floats, Ints, Mask
 from .columns import Column
@@ -92,7 +93,12 @@ def fit_logistic(
         values[held_out, bias, output] += model.intercept_[0]
 
     # This solver draws no random numbers and releases the GIL, so threads change only the time.
-    with warnings.catch_warnings(), ThreadPoolExecutor(min(folds, 4)) as threads:
+    # BLAS gets none of its own: they would compete, and make the sums depend on the machine.
+    with (
+        warnings.catch_warnings(),
+        threadpool_limits(1),
+        ThreadPoolExecutor(min(folds, 4)) as threads,
+    ):
         warnings.simplefilter("ignore", ConvergenceWarning)
         list(threads.map(fit, [(k, j) for j in range(targets.shape[1]) for k in range(folds)]))
     return Weights(keys, values)
