@@ -47,9 +47,7 @@ def find_abbreviations(documents: Sequence[Document], batch: Batch) -> list[str]
     inside = np.zeros(len(batch.words), bool)
     bounds = np.searchsorted(batch.document, np.arange(len(documents) + 1)).tolist()
     for document, low, high in zip(documents, bounds, bounds[1:], strict=False):
-        parts = [
-            part for span in document.spans for part in span.fragments or [(span.start, span.end)]
-        ]
+        parts = [part for span in document.spans for part in span.parts]
         start, end = ints(parts).reshape(-1, 2).T
         first, last = covering_tokens(batch.start[low:high], batch.end[low:high], start, end)
         inside[low + expand(first + 1, last + 1)[1]] = True
